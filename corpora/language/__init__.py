@@ -1,0 +1,1 @@
+"""Text as plain values: folding, sentences and tokens. Imports no Django."""
