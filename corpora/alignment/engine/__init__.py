@@ -1,0 +1,1 @@
+"""The aligners, on plain values. Imports no Django."""

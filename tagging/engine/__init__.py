@@ -1,0 +1,1 @@
+"""The tagging algorithms, on plain values. Imports no Django."""

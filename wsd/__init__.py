@@ -1,0 +1,1 @@
+"""Sense inventories and disambiguation."""

@@ -1,0 +1,1 @@
+"""Inventories and disambiguation, on plain values. Imports no Django."""

@@ -1,0 +1,107 @@
+"""Reads Princeton WordNet 3.0 and the Open Multilingual Wordnet from NLTK's data packages."""
+
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from corpora.language.folding import bare, normalise
+from wsd.engine.inventory import Sense
+
+PACKAGES = ("wordnet", "omw-1.4", "extended_omw")
+
+# Where a named folder may hold them: itself, as NLTK's data folder, or as a conda environment.
+_PLACES = ("", "corpora", "nltk_data/corpora", "lib/nltk_data/corpora")
+_DATA_FILES = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
+_PART_OF_SENSE_KEY = dict(zip("12345", "nvara", strict=True))
+# (package, file, the type of its lemma rows). Other rows are definitions, roots, or Albanian.
+_OTHER_LANGUAGES = {
+    "fr": [
+        ("omw-1.4", "fra/wn-data-fra.tab", "fra:lemma"),
+        ("extended_omw", "wikt/wn-wikt-fra.tab", "fra:lemma"),
+    ],
+    "es": [
+        ("omw-1.4", "mcr/wn-data-spa.tab", "spa:lemma lemma"),
+        ("extended_omw", "wikt/wn-wikt-spa.tab", "spa:lemma"),
+    ],
+    "it": [
+        ("omw-1.4", "ita/wn-data-ita.tab", "ita:lemma"),
+        ("omw-1.4", "iwn/wn-data-ita.tab", "ita:lemma"),
+        ("extended_omw", "wikt/wn-wikt-ita.tab", "ita:lemma"),
+    ],
+    "ar": [
+        ("omw-1.4", "arb/wn-data-arb.tab", "arb:lemma"),
+        ("extended_omw", "wikt/wn-wikt-arb.tab", "arb:lemma arn:lemma"),
+    ],
+}
+
+
+def find_packages(folders: Iterable[Path]) -> dict[str, Path]:
+    """The folder or zip file of each package that is there."""
+    places = [folder / place for folder in folders for place in _PLACES]
+    found = {}
+    for name in PACKAGES:
+        paths = (place / f"{name}{suffix}" for place in places for suffix in (".zip", ""))
+        if path := next(filter(Path.exists, paths), None):
+            found[name] = path
+    return found
+
+
+def read_wordnets(packages: Mapping[str, Path]) -> tuple[list[Sense], dict[str, str]]:
+    """The five languages' senses, and each concept's English gloss."""
+    roots: dict[str, Traversable] = {
+        name: path if path.is_dir() else zipfile.Path(path, f"{name}/")
+        for name, path in packages.items()
+    }
+    glosses = dict(_glosses(roots["wordnet"]))
+    senses, frequencies = [], Counter[str]()
+    for lemma, concept, number, count in _english_senses(roots["wordnet"]):
+        senses.append(Sense("en", lemma, concept, round(count + 1 / number, 3)))
+        frequencies[concept] += count
+    for language, files in _OTHER_LANGUAGES.items():
+        sources = Counter(
+            row
+            for package, name, types in files
+            for row in _rows(roots[package] / name, types.split())
+        )
+        # Only English has sense counts. Elsewhere a sense is as common as its concept, and more
+        # credible for each wordnet that lists it.
+        senses += [
+            Sense(language, lemma, concept, round((frequencies[concept] + 1) ** 0.5 * count**2, 3))
+            for (lemma, concept), count in sorted(sources.items(), key=lambda item: -item[1])
+            if concept in glosses
+        ]
+    return senses, glosses
+
+
+def _lines(file: Traversable) -> list[str]:
+    return file.read_text(encoding="utf-8").splitlines()
+
+
+def _glosses(wordnet: Traversable) -> Iterator[tuple[str, str]]:
+    for name, part in _DATA_FILES.items():
+        for line in _lines(wordnet / f"data.{name}"):
+            if not line.startswith(" "):
+                definition = line.partition("| ")[2].partition('; "')[0]
+                yield f"{line[:8]}-{part}", definition.strip()
+
+
+def _english_senses(wordnet: Traversable) -> Iterator[tuple[str, str, int, int]]:
+    """Lemma, concept, sense number, and the count in SemCor."""
+    for line in _lines(wordnet / "index.sense"):
+        key, offset, number, count = line.split()
+        lemma, _, rest = key.partition("%")
+        concept = f"{offset}-{_PART_OF_SENSE_KEY[rest[0]]}"
+        yield lemma.replace("_", " "), concept, int(number), int(count)
+
+
+def _rows(file: Traversable, types: list[str]) -> list[tuple[str, str]]:
+    rows = (line.split("\t") for line in _lines(file))
+    return list(
+        dict.fromkeys(
+            (bare(normalise(row[2].replace("_", " "))), row[0].replace("-s", "-a"))
+            for row in rows
+            if len(row) > 2 and row[1] in types and row[2].strip()
+        )
+    )
