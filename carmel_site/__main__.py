@@ -1,0 +1,3 @@
+from carmel_site.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""The `carmel` command."""
+
+import os
+import sys
+from importlib.metadata import version
+
+USAGE = """\
+Carmel turns books and their translations into a reviewed, tagged, aligned corpus.
+
+  carmel serve [--demo]              run the site, a worker and the scheduler
+  carmel process fr=A en=B -o DIR    tag, align and export files, with no server
+  carmel install wordnets            install the sense inventories
+  carmel add_user NAME               create an account, and print its API token
+
+`carmel COMMAND --help` explains one. `carmel help` also lists Django's own commands."""
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if command in ("-h", "--help", "--version"):
+        print(version("carmel") if command == "--version" else USAGE)
+        return
+    module = "scratch_settings" if command == "process" else "settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = f"carmel_site.{module}"
+    from django.core.management import execute_from_command_line
+
+    try:
+        execute_from_command_line(["carmel", *sys.argv[1:]])
+    except KeyboardInterrupt:
+        sys.exit(130)

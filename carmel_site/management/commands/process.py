@@ -1,0 +1,88 @@
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.core.management.base import CommandError
+
+from carmel_site import database
+from carmel_site.management.base import CarmelCommand, progress_bars
+from corpora.exchange import exports, uploads
+from corpora.jobs.models import State
+from corpora.jobs.runner import run_next
+from corpora.projects.models import Project
+from corpora.texts.models import Document, Work
+
+
+class Command(CarmelCommand):
+    help = "Tag, align and disambiguate a book and its translations; write CoNLL-U and TMX."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "documents",
+            nargs="+",
+            metavar="LANGUAGE=FILE",
+            help="the original first; join volumes with commas, as in es=1.txt,2.txt",
+        )
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+        parser.add_argument("--profile", choices=["fast"], default="fast")
+        parser.add_argument("--method", choices=["ili"], default="ili", help="for senses")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not getattr(settings, "IS_SCRATCH", False):
+            raise CommandError("Run this as `carmel process`, which leaves the site's data alone.")
+        arguments = [_parse(argument) for argument in options["documents"]]
+        database.migrate()
+        project = Project.objects.create(name="process")
+        work = project.works.create(title=arguments[0][1][0].stem)
+        for language, paths in arguments:
+            with ExitStack() as stack:
+                volumes = [File(stack.enter_context(path.open("rb")), str(path)) for path in paths]
+                uploads.upload(None, work, volumes, language)
+        options["output"].mkdir(parents=True, exist_ok=True)
+
+        with progress_bars() as show:
+            while run_next(lambda job, done: show(f"{job.label} {job.subject}".strip(), done)):
+                pass
+        for job in project.jobs.exclude(state=State.DONE):
+            if job.state != State.WAITING:
+                raise CommandError(f"{job.label} {job.subject}: {job.message}")
+            self.tell(job.message)
+
+        named = _names(work)
+        for index, (name, document) in enumerate(named):
+            self._write(options["output"] / f"{name}.conllu", exports.as_conllu(document, None))
+            if index:
+                self._write(
+                    options["output"] / f"{named[0][0]}-{name}.tmx", exports.as_tmx(document, None)
+                )
+
+    def _write(self, path: Path, parts: Iterable[str]) -> None:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(parts)
+        self.stdout.write(str(path))
+
+
+def _parse(argument: str) -> tuple[str, list[Path]]:
+    language, _, files = argument.partition("=")
+    if not files:
+        raise CommandError(f"Write {argument} as LANGUAGE=FILE, such as fr=book.txt.")
+    whole = Path(files).expanduser()
+    return language, [whole] if whole.exists() else [
+        Path(name).expanduser() for name in files.split(",")
+    ]
+
+
+def _names(work: Work) -> list[tuple[str, Document]]:
+    """A second document in one language is en2, a third en3."""
+    seen = Counter[str]()
+    named = []
+    for document in work.documents.all():
+        seen[document.language] += 1
+        number = seen[document.language]
+        named.append((f"{document.language}{number if number > 1 else ''}", document))
+    return named

@@ -1,0 +1,57 @@
+"""The two pages that show several apps at once: a project's and a work's."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from corpora.alignment.models import Alignment
+from corpora.jobs.models import Job, State
+from corpora.projects.models import Project
+from corpora.projects.permissions import abilities, find
+from corpora.projects.web import SignedInRequest, form_page
+from corpora.texts import catalogue
+from corpora.texts.forms import WorkForm
+from corpora.texts.models import Work
+from wsd import wordnets
+
+
+def project(request: SignedInRequest, pk: int) -> HttpResponse:
+    project = find(request.user, Project, pk)
+
+    def save(**fields: Any) -> HttpResponse:
+        return redirect("upload", catalogue.create_work(request.user, project, **fields).pk)
+
+    works = list(project.works.prefetch_related("documents"))
+    context = _context(request, project, works, project.jobs.exclude(state=State.DONE))
+    return form_page(request, WorkForm, save, "overview/project.html", context | {"works": works})
+
+
+def work(request: SignedInRequest, pk: int) -> HttpResponse:
+    work = find(request.user, Work, pk)
+    documents = list(work.documents.all())
+    alignments = Alignment.objects.filter(source__in=documents[:1])
+    paired = dict(alignments.values_list("target", "paired_share"))
+    context = _context(request, work.project, [work], work.project.jobs.filter(work_id=pk)) | {
+        "work": work,
+        "documents": [(document, paired.get(document.pk)) for document in documents],
+        "is_readable": any(document.ready for document in documents),
+        "is_aligned": bool(paired),
+    }
+    return render(request, "overview/work.html", context)
+
+
+def _context(
+    request: SignedInRequest, project: Project, works: list[Work], jobs: Iterable[Job]
+) -> dict[str, Any]:
+    titles = {work.pk: work.title for work in works}
+    jobs = list(jobs)
+    lacks_wordnets = any(job.kind == "wordnets" and job.state == State.WAITING for job in jobs)
+    return {
+        "project": project,
+        "may": abilities(request.user, project.pk),
+        "jobs": [(job, titles.get(job.work_id)) for job in jobs],
+        "is_busy": any(job.is_active for job in jobs),
+        "how_to_install": wordnets.HOW_TO_INSTALL if lacks_wordnets else None,
+    }

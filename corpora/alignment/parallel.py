@@ -1,0 +1,94 @@
+"""Documents side by side: the rows that the reader, the exports and later layers all use."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from corpora.alignment.engine.ladders import join_ladders
+from corpora.alignment.models import Alignment
+from corpora.projects.models import User
+from corpora.review.resolution import resolve
+from corpora.texts.models import Document, Sentence, Work
+from corpora.texts.outputs import LINKS
+from corpora.texts.reading import BATCH, sentences_between
+
+WordKey = tuple[int, int]  # document id, word id
+Row = list[list[Sentence]]  # one cell for each document
+
+
+def aligned_documents(work: Work) -> list[Document]:
+    """The original, once it is read, and the translations that are aligned with it."""
+    documents = list(work.documents.all())
+    if not documents or not documents[0].ready:
+        return []
+    aligned = set(Alignment.objects.filter(source=documents[0]).values_list("target", flat=True))
+    return [documents[0], *(each for each in documents if each.pk in aligned)]
+
+
+def link_order(first: Document, second: Document) -> tuple[Document, Document]:
+    """Links are kept on the older document's sentences, whichever is the original."""
+    return (first, second) if first.pk < second.pk else (second, first)
+
+
+class Parallel:
+    """One document, or several from `aligned_documents`. Translations meet through the original."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        if len(documents) == 1:
+            (only,) = documents
+            starts = only.sentences.filter(aside="").values_list("position", flat=True)
+            self.cuts = np.array([0, *starts[1:], only.length]).reshape(-1, 1)
+            return
+        original = documents[0].work.documents.all()[0]
+        ladders = Alignment.objects.filter(source=original, target__in=documents)
+        targets, cuts = zip(*ladders.values_list("target", "cuts"), strict=True)
+        order = [original.pk, *targets]
+        joined = join_ladders([np.array(ladder) for ladder in cuts])
+        joined = joined[:, [order.index(document.pk) for document in documents]]
+        self.cuts = joined[np.append(True, np.diff(joined, axis=0).any(axis=1))]
+
+    def __len__(self) -> int:
+        return len(self.cuts) - 1
+
+    def row_of(self, document: Document, position: int) -> int:
+        column = self.cuts[:, self.documents.index(document)]
+        return min(int(np.searchsorted(column, position, side="right")), len(self)) - 1
+
+    def rows(self, start: int, end: int) -> list[Row]:
+        cuts = self.cuts[start : end + 1].T.tolist()
+        columns = []
+        for document, own in zip(self.documents, cuts, strict=True):
+            sentences = sentences_between(document, own[0], own[-1])
+            columns.append([sentences[a - own[0] : b - own[0]] for a, b in pairwise(own)])
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def batches(self) -> Iterator[list[Row]]:
+        for start in range(0, len(self), BATCH):
+            yield self.rows(start, start + BATCH)
+
+
+def column(rows: Sequence[Row], index: int) -> list[Sentence]:
+    return [sentence for row in rows for sentence in row[index]]
+
+
+def links_in(
+    documents: Sequence[Document], rows: Sequence[Row], viewer: User | None = None
+) -> dict[WordKey, list[WordKey]]:
+    """Each word's linked words, in both directions. A link holds while its words share a row."""
+    row_of = [
+        {word[0]: n for n, row in enumerate(rows) for s in row[k] for word in s.packed_words}
+        for k in range(len(documents))
+    ]
+    links = defaultdict(list)
+    for pair in combinations(documents, 2):
+        first, second = link_order(*pair)
+        a, b = documents.index(first), documents.index(second)
+        for word, annotation in resolve(column(rows, a), LINKS, viewer, second).items():
+            for other in annotation.value:
+                if row_of[a].get(word, -1) == row_of[b].get(other):
+                    links[first.pk, word].append((second.pk, other))
+                    links[second.pk, other].append((first.pk, word))
+    return links

@@ -1,0 +1,60 @@
+from http import HTTPStatus
+from typing import Any, cast
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import negotiation, parsers, serializers
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.exchange import exports, uploads, views
+from corpora.projects.rest import Children, Endpoint
+from corpora.projects.web import SignedInRequest
+from corpora.texts.api import DocumentSerializer
+from corpora.texts.models import DOCUMENT_DETAILS, Document, Work
+
+
+class UploadSerializer(serializers.ModelSerializer[Document]):
+    file = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        help_text="Repeat it for several volumes, in order.",
+    )
+    language = serializers.CharField()
+    original = serializers.BooleanField(allow_null=True, default=None)
+
+    class Meta:
+        model = Document
+        fields = ("file", "language", "original", *DOCUMENT_DETAILS)
+
+
+class Documents(Children):
+    serializer_class = DocumentSerializer
+    parser_classes = (parsers.MultiPartParser,)
+    parent, relation = Work, "documents"
+
+    @extend_schema(request=UploadSerializer, responses={201: DocumentSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Upload a document, and start the pipeline."""
+        work = self.find(Work)
+        document = uploads.upload(self.user, work, **self.given(UploadSerializer))
+        return Response(DocumentSerializer(document).data, HTTPStatus.CREATED)
+
+
+class AnyAccept(negotiation.DefaultContentNegotiation):
+    """The URL names an export's format, whatever the Accept header says."""
+
+    def select_renderer(
+        self, request: Request, renderers: Any, *_: Any, **__: Any
+    ) -> tuple[BaseRenderer, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class Export(Endpoint):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(responses={(200, each.media_type): str for each in exports.FORMATS.values()})
+    def get(self, request: Request, **subject: Any) -> StreamingHttpResponse:
+        """Stream `conllu` or `tmx`."""
+        return views.export(cast(SignedInRequest, request), **subject)

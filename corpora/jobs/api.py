@@ -1,0 +1,40 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.jobs import queue
+from corpora.jobs.models import Job
+from corpora.projects.models import Project
+from corpora.projects.rest import Children, Endpoint
+
+
+class JobSerializer(serializers.ModelSerializer[Job]):
+    work = serializers.IntegerField(source="work_id")
+
+    class Meta:
+        model = Job
+        fields = (
+            "id",
+            "work",
+            "kind",
+            "subject",
+            "state",
+            "progress",
+            "message",
+            "started",
+            "finished",
+        )
+
+
+class Jobs(Children):
+    serializer_class = JobSerializer
+    parent, relation = Project, "jobs"
+
+
+class JobAction(Endpoint):
+    @extend_schema(request=None, responses=JobSerializer)
+    def post(self, request: Request, pk: int, action: str) -> Response:
+        """Cancel a job, or run it again with all that depends on it."""
+        queue.ACTIONS[action](self.user, self.find(Job))
+        return Response(JobSerializer(self.find(Job)).data)

@@ -1,0 +1,1 @@
+"""Users, projects, members, and the one table of permissions."""

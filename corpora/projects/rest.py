@@ -1,0 +1,72 @@
+"""What all of the API shares: tokens, one error shape, and views scoped to the user's projects."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, cast
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+from rest_framework import exceptions, generics, serializers
+
+from corpora.projects.fields import InProject
+from corpora.projects.models import User
+from corpora.projects.permissions import Owned, find, visible
+
+
+def version_field() -> serializers.IntegerField:
+    return serializers.IntegerField(
+        min_value=0, max_value=2**31 - 2, help_text="The version that you last read."
+    )
+
+
+class Endpoint(generics.GenericAPIView[Any]):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def find(self, model: type[Owned]) -> Owned:
+        """The object that the URL names."""
+        return find(self.user, model, self.kwargs["pk"])
+
+    def given(self, serializer: type[serializers.BaseSerializer[Any]]) -> dict[str, Any]:
+        """The request's fields, validated: its body's, or those of a GET's query."""
+        data = self.request.query_params if self.request.method == "GET" else self.request.data
+        checked = serializer(data=data)
+        checked.is_valid(raise_exception=True)
+        return dict(checked.validated_data)
+
+
+class Children(generics.ListAPIView[Any], Endpoint):
+    """The objects that belong to the one which the URL names."""
+
+    parent: ClassVar[type[InProject]]
+    relation: ClassVar[str]
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return cast(QuerySet[Any], getattr(self.find(self.parent), self.relation).all())
+
+
+class Editable(generics.RetrieveUpdateAPIView[Any], Endpoint):
+    """One object. PATCH names the version that it saw, and goes to the service `change`."""
+
+    http_method_names = ("get", "patch", "delete", "head", "options")
+    model: ClassVar[type[InProject]]
+    change: ClassVar[Callable[..., None]]
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return visible(self.user, self.model)
+
+    def perform_update(self, serializer: serializers.BaseSerializer[Any]) -> None:
+        if "version" not in serializer.validated_data:
+            raise exceptions.ValidationError({"version": [gettext("This field is required.")]})
+        type(self).change(self.user, serializer.instance, **serializer.validated_data)
+
+
+class VersionedSerializer(serializers.ModelSerializer[Any]):
+    version = serializers.IntegerField(
+        min_value=0, max_value=2**31 - 2, required=False, help_text="PATCH must name it."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if self.instance is None:
+            attrs.pop("version", None)
+        return attrs

@@ -1,0 +1,45 @@
+"""The classes and functions that REST_FRAMEWORK's settings name."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+from rest_framework import authentication, exceptions, pagination
+from rest_framework.response import Response
+
+from corpora.language.errors import Refusal
+from corpora.projects.accounts import user_of_token
+from corpora.projects.models import User
+from corpora.projects.web import explain, status_of
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+        if user := user_of_token(key):
+            return user, None
+        raise exceptions.AuthenticationFailed(gettext("This token is not valid."))
+
+
+class Pagination(pagination.PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every error has `detail`, in words; one about fields also has `fields`."""
+    from rest_framework.views import exception_handler  # that module loads the settings above
+
+    if isinstance(error, Refusal):
+        return Response({"detail": explain(error)}, status_of(error))
+    response = exception_handler(error, context)
+    if response and isinstance(error, exceptions.ValidationError):
+        fields = response.data
+        detail = " ".join(f"{name}: {_in_words(faults)}" for name, faults in fields.items())
+        response.data = {"detail": detail, "fields": fields}
+    return response
+
+
+def _in_words(faults: Any) -> str:
+    if isinstance(faults, str):
+        return faults
+    return " ".join(map(_in_words, faults.values() if isinstance(faults, dict) else faults))

@@ -1,0 +1,57 @@
+"""What all pages share: the signed-in request, refusals in words, and the handling of forms."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+
+from corpora.language.errors import Conflict, InputError, Refusal, TooLarge
+from corpora.projects.models import User
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+def explain(refusal: Refusal) -> str:
+    """The refusal in the user's language."""
+    return gettext(refusal.message) % refusal.values
+
+
+def status_of(refusal: Refusal) -> HTTPStatus:
+    if isinstance(refusal, TooLarge):
+        return HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+    return HTTPStatus.BAD_REQUEST if isinstance(refusal, InputError) else HTTPStatus.CONFLICT
+
+
+class VersionedForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Edits an object, and says which version of it the user saw."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**31 - 2)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["version"] = self.instance.version
+
+
+def form_page(
+    request: HttpRequest,
+    form_class: Callable[..., forms.BaseForm],
+    save: Callable[..., HttpResponse],
+    template: str,
+    context: dict[str, Any],
+) -> HttpResponse:
+    """Show a form, or pass its fields to `save`. A refusal returns with all that was typed."""
+    form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
+    status = HTTPStatus.BAD_REQUEST if form.is_bound else HTTPStatus.OK
+    if form.is_valid():
+        try:
+            return save(**form.cleaned_data)
+        except (InputError, Conflict) as refusal:
+            form.add_error(None, explain(refusal))
+            status = status_of(refusal)
+    return render(request, template, {**context, "form": form}, status=status)

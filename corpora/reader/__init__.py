@@ -1,0 +1,1 @@
+"""The parallel reader and the word card."""

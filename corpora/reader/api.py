@@ -1,0 +1,153 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.alignment.parallel import column, links_in
+from corpora.projects.models import User
+from corpora.projects.rest import Endpoint
+from corpora.reader.cards import card_for
+from corpora.reader.passages import read_page
+from corpora.review.layers import layers
+from corpora.review.resolution import Annotation, Origin, reviewed_layers
+from corpora.texts.models import Document, Sentence, Work
+from wsd.layer import tags_and_senses
+
+
+class AnnotationSerializer(serializers.Serializer[Annotation]):
+    """The field that holds it is named for its layer."""
+
+    value = serializers.SerializerMethodField("presented")
+    confidence = serializers.FloatField()
+    origin = serializers.ChoiceField(list(Origin))
+    decision = serializers.IntegerField(source="decision.pk", allow_null=True)
+    author = serializers.CharField(source="decision.author.username", allow_null=True)
+
+    def presented(self, annotation: Annotation) -> dict[str, str] | str:
+        value: dict[str, str] | str = layers()[str(self.field_name)].present(annotation.value)
+        return value
+
+
+class WordSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    form = serializers.CharField()
+    tags = AnnotationSerializer(allow_null=True)
+    senses = AnnotationSerializer(allow_null=True)
+
+
+class PlacedWordSerializer(WordSerializer):
+    start = serializers.IntegerField(help_text="Of its token, in code points.")
+    end = serializers.IntegerField()
+
+
+class SentenceSerializer(serializers.ModelSerializer[Sentence]):
+    words = PlacedWordSerializer(many=True, source="annotated_words")
+    reviewed = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Sentence
+        fields = (
+            *("id", "document", "position", "version", "text", "aside"),
+            *("starts_paragraph", "starts_chapter", "reviewed", "words"),
+        )
+
+
+def _annotate(sentences: Sequence[Any], viewer: User) -> None:
+    """Give one document's sentences the attributes that SentenceSerializer reads."""
+    found = tags_and_senses(sentences, viewer)
+    for sentence in sentences:
+        sentence.reviewed = reviewed_layers(sentence, found)
+        sentence.annotated_words = [
+            word._asdict() | {name: layer.get(word.id) for name, layer in found.items()}
+            for word in sentence.words
+        ]
+
+
+class Sentences(Endpoint):
+    serializer_class = SentenceSerializer
+
+    def get_queryset(self) -> QuerySet[Sentence]:
+        return self.find(Document).sentences.filter(document__ready=True)
+
+    @extend_schema(responses=SentenceSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        sentences = self.paginate_queryset(self.get_queryset()) or []
+        _annotate(sentences, self.user)
+        return self.get_paginated_response(SentenceSerializer(sentences, many=True).data)
+
+
+class PlaceSerializer(serializers.Serializer[Any]):
+    documents = serializers.ListField(child=serializers.IntegerField(), required=False)
+    row = serializers.IntegerField(min_value=0, required=False)
+    chapter = serializers.IntegerField(required=False)
+    sentence = serializers.IntegerField(min_value=0, max_value=2**63 - 1, required=False)
+
+
+class ChapterSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    heading = serializers.CharField()
+    row = serializers.IntegerField()
+
+
+class LinkSerializer(serializers.Serializer[Any]):
+    document = serializers.IntegerField()
+    word = serializers.IntegerField()
+    other_document = serializers.IntegerField()
+    other_word = serializers.IntegerField()
+
+
+class PageSerializer(serializers.Serializer[Any]):
+    documents = serializers.ListField(child=serializers.IntegerField())
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    total = serializers.IntegerField()
+    chapters = ChapterSerializer(many=True)
+    rows = serializers.ListField(child=serializers.ListField(child=SentenceSerializer(many=True)))
+    links = LinkSerializer(many=True)
+
+
+class Passage(Endpoint):
+    @extend_schema(parameters=[PlaceSerializer], responses=PageSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """A page of the reader. Each row has, for each document, a list of sentences."""
+        page = read_page(self.find(Work), **self.given(PlaceSerializer))
+        for index in range(len(page.documents)):
+            _annotate(column(page.rows, index), self.user)
+        links = [
+            dict(zip(LinkSerializer._declared_fields, (*word, *other), strict=True))
+            for word, others in links_in(page.documents, page.rows, self.user).items()
+            for other in others
+            if word < other
+        ]
+        shown = {"documents": [each.pk for each in page.documents], "end": page.end, "links": links}
+        return Response(PageSerializer(vars(page) | shown).data)
+
+
+class SenseOptionSerializer(serializers.Serializer[Any]):
+    concept = serializers.CharField()
+    gloss = serializers.CharField()
+    synonyms = serializers.ListField(child=serializers.CharField())
+    shared_with = serializers.ListField(child=serializers.CharField())
+    is_own = serializers.BooleanField()
+
+
+class WordCardSerializer(WordSerializer):
+    evidence = serializers.ListField(child=serializers.CharField())
+    options = SenseOptionSerializer(many=True)
+
+
+class CardSerializer(serializers.Serializer[Any]):
+    written = serializers.CharField()
+    version = serializers.IntegerField(source="sentence.version")
+    words = WordCardSerializer(many=True)
+
+
+class WordCard(Endpoint):
+    @extend_schema(responses=CardSerializer)
+    def get(self, request: Request, pk: int, word: int) -> Response:
+        """The word's token: its annotations, their evidence, and the senses to choose from."""
+        return Response(CardSerializer(card_for(self.find(Sentence), word, self.user)).data)

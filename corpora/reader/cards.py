@@ -1,0 +1,127 @@
+"""The word card: what is known of one token's words, why, and what else they could be."""
+
+from dataclasses import dataclass
+
+from django.http import Http404
+from django.utils.translation import gettext, ngettext
+
+from corpora.projects.models import User
+from corpora.review.resolution import Annotation
+from corpora.texts.models import Sentence
+from corpora.texts.outputs import SENSES, TAGS
+from corpora.texts.words import tokens_of
+from wsd.engine.inventory import Inventory
+from wsd.inventories import inventory_of
+from wsd.layer import tags_and_senses
+
+MOST_SYNONYMS = 4
+
+
+@dataclass
+class SenseOption:
+    concept: str
+    gloss: str
+    synonyms: list[str]
+    shared_with: list[str]  # the linked words that have this concept too
+    is_own: bool  # false if only a linked word has it
+
+
+@dataclass
+class WordCard:
+    id: int
+    form: str
+    tags: Annotation | None
+    senses: Annotation | None
+    evidence: list[str]
+    options: list[SenseOption]
+
+    @property
+    def chosen(self) -> SenseOption | None:
+        value = self.senses and self.senses.value
+        return next((option for option in self.options if option.concept == value), None)
+
+
+@dataclass
+class Card:
+    sentence: Sentence
+    written: str
+    words: list[WordCard]
+
+    @property
+    def is_decided(self) -> bool:
+        return any(each and each.by_people for w in self.words for each in (w.tags, w.senses))
+
+
+def card_for(sentence: Sentence, word_id: int, viewer: User) -> Card:
+    """The card of the token that holds the word."""
+    token = next((t for t in tokens_of(sentence) if any(w.id == word_id for w in t)), None)
+    if not token or not sentence.document.ready:
+        raise Http404
+    layers = tags_and_senses([sentence], viewer)
+    inventory = inventory_of(sentence.document.work)
+    words = []
+    for word in token:
+        tags, senses = layers[TAGS].get(word.id), layers[SENSES].get(word.id)
+        options = _options(inventory, sentence.document.language, tags, senses)
+        words.append(WordCard(word.id, word.form, tags, senses, _evidence(senses), options))
+    return Card(sentence, sentence.text[token[0].start : token[0].end], words)
+
+
+def _options(
+    inventory: Inventory, language: str, tags: Annotation | None, senses: Annotation | None
+) -> list[SenseOption]:
+    """The lemma's senses; then those of its translations, as wordnets often lack the right one."""
+    tag, lemma = tags.value if tags else ("", "")
+    own = inventory.senses(language, lemma, tag) if tags else {}
+    witnesses = senses.evidence[2] if senses and senses.evidence else []
+    theirs = {word: inventory.senses(code, word, tag) for code, word, _ in witnesses}
+    keys = dict.fromkeys([*own, *(key for found in theirs.values() for key in found)])
+    if senses and senses.value:
+        keys[senses.value] = None
+    options = []
+    for key in keys:
+        concept = inventory.concept(key)
+        synonyms = concept.lemmas.get(language) or concept.lemmas.get("en", []) if concept else []
+        options.append(
+            SenseOption(
+                key,
+                concept.gloss if concept else key,
+                synonyms[:MOST_SYNONYMS],
+                [word for word, found in theirs.items() if key in found],
+                key in own,
+            )
+        )
+    return sorted(options, key=lambda option: (not option.is_own, -len(option.shared_with)))
+
+
+def _evidence(senses: Annotation | None) -> list[str]:
+    if not senses or not senses.evidence:
+        return []
+    total, kept, witnesses = senses.evidence
+    lines = []
+    for language, lemma, shared in witnesses:
+        # The isolates keep an Arabic word from reordering the sentence around it.
+        values = {"word": f"\u2068{lemma}\u2069", "language": language, "total": total}
+        if not shared:
+            line = gettext("“%(word)s” (%(language)s) shares no sense with it.")
+        elif shared == total:
+            line = ngettext(
+                "“%(word)s” (%(language)s) has this sense too.",
+                "“%(word)s” (%(language)s) has all of its senses.",
+                total,
+            )
+        else:
+            line = gettext("“%(word)s” (%(language)s) rules out %(out)d of %(total)d senses.")
+        lines.append(line % {**values, "out": total - shared})
+    if total == 1:
+        lines.append(gettext("It has only this sense."))
+    elif kept == 1:
+        lines.append(gettext("The translations leave only this sense."))
+    elif kept < total:
+        lines.append(
+            gettext("This is the commonest of the %(kept)d that are left.") % {"kept": kept}
+        )
+    else:
+        message = gettext("No translation narrows its %(total)d senses. This is the commonest.")
+        lines.append(message % {"total": total})
+    return lines

@@ -1,0 +1,1 @@
+"""People's decisions, written once for every layer."""

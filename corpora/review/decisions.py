@@ -1,0 +1,102 @@
+"""Records what people decide."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from corpora.jobs.steps import plan
+from corpora.language.errors import Conflict, InputError, gettext_noop
+from corpora.projects.locking import writing
+from corpora.projects.models import User
+from corpora.projects.permissions import Permission, require
+from corpora.review.layers import layers
+from corpora.review.models import Decision
+from corpora.review.resolution import Origin, resolve
+from corpora.texts.models import Sentence, Work
+from corpora.texts.words import touch
+
+
+def decide(
+    user: User,
+    sentence: Sentence,
+    *,
+    version: int,
+    layer: str,
+    word_id: int,
+    value: Any,
+    blind: bool = False,
+    adjudicates: bool = False,
+) -> Decision:
+    """Confirm or correct one word. Either way, the value itself is what is kept."""
+    project_id = sentence.document.work.project_id
+    require(user, Permission.ADJUDICATE if adjudicates else Permission.DECIDE, project_id)
+    if layer not in layers():
+        message = gettext_noop("The layer must be one of: %(layers)s.")
+        raise InputError(message, layers=", ".join(layers()))
+    if blind and adjudicates:
+        raise InputError(gettext_noop("An adjudication cannot be blind."))
+    value = layers()[layer].validate(sentence, value)
+    with writing(project_id):
+        sentence.change(version)
+        current = Sentence.objects.get(pk=sentence.pk, document__ready=True)
+        if all(word.id != word_id for word in current.words):
+            raise Conflict(gettext_noop("That word is not in this sentence. Reload the text."))
+        before = resolve([current], layer).get(word_id)
+        if before and before.origin == Origin.ADJUDICATED and not adjudicates:
+            raise Conflict(gettext_noop("A curator has settled this word."))
+        return _record(
+            Decision(
+                author=user,
+                layer=layer,
+                sentence=sentence,
+                word_id=word_id,
+                value=value,
+                corrects=before is None or before.value != value,
+                blind=blind,
+                adjudicates=adjudicates,
+            )
+        )
+
+
+def undo(user: User, decision: Decision, version: int) -> Decision:
+    sentence = decision.sentence
+    project_id = sentence.document.work.project_id
+    is_own = decision.author == user and not decision.adjudicates
+    require(user, Permission.DECIDE if is_own else Permission.ADJUDICATE, project_id)
+    with writing(project_id):
+        sentence.change(version)
+        if Decision.objects.filter(undoes=decision).exists():
+            raise Conflict(gettext_noop("This decision has been undone already."))
+        return _record(
+            Decision(
+                author=user,
+                layer=decision.layer,
+                sentence=sentence,
+                word_id=decision.word_id,
+                other_document=decision.other_document,
+                corrects=True,
+                adjudicates=decision.adjudicates,
+                undoes=decision,
+            )
+        )
+
+
+def _record(decision: Decision) -> Decision:
+    decision.save()
+    document = decision.sentence.document
+    touch(document, [decision.sentence])
+    if decision.corrects:
+        plan(document.work_id)
+    return decision
+
+
+def judged_words(sentences: Sequence[Sentence]) -> set[int]:
+    """The words that a job may not split anew: those with a decision or a given annotation."""
+    decided = Decision.objects.filter(sentence__in=[sentence.pk for sentence in sentences])
+    given = {word for s in sentences for rows in (s.given or {}).values() for word, _ in rows}
+    return given.union(decided.values_list("word_id", flat=True))
+
+
+def count_corrections(work: Work, layer: str) -> int:
+    return Decision.objects.filter(
+        sentence__document__work=work, layer=layer, corrects=True
+    ).count()

@@ -1,0 +1,96 @@
+"""The one answer to "what is this word's annotation?", for pages, exports and later layers.
+
+Adjudication stands over the latest decision, that over what a file gave, and that over machines.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from corpora.projects.models import User
+from corpora.review.layers import layers
+from corpora.review.models import Decision
+from corpora.texts.models import Document, Output, Sentence
+
+
+class Origin(StrEnum):
+    MACHINE = "machine"
+    GIVEN = "given"
+    CHECKED = "checked"  # given, and the uploader said that people checked it
+    PERSON = "person"
+    ADJUDICATED = "adjudicated"
+
+
+class Annotation(NamedTuple):
+    value: Any
+    confidence: float
+    evidence: Any  # the machine's, kept for as long as the value is the machine's too
+    origin: Origin = Origin.MACHINE
+    decision: Decision | None = None
+
+    @property
+    def by_people(self) -> bool:
+        return self.origin not in (Origin.MACHINE, Origin.GIVEN)
+
+
+Annotations = dict[int, Annotation]  # by word id
+
+
+def resolve(
+    sentences: Sequence[Sentence],
+    layer: str,
+    viewer: User | None = None,
+    other: Document | None = None,
+) -> Annotations:
+    """One layer of some sentences of one document, as `viewer` may see it."""
+    scope = {"sentence__in": [s.pk for s in sentences], "layer": layer, "other_document": other}
+    found = {
+        word: Annotation(value, confidence, evidence)
+        for rows in Output.objects.filter(**scope).values_list("values", flat=True)
+        for word, value, confidence, evidence in rows
+    }
+    for sentence in sentences:
+        for word, value in (sentence.given or {}).get(
+            f"{layer}:{other.pk}" if other else layer, ()
+        ):
+            origin = Origin.CHECKED if sentence.document.given_is_checked else Origin.GIVEN
+            found[word] = Annotation(value, 1.0, None, origin)
+    histories = defaultdict(list)
+    for decision in Decision.objects.filter(**scope).select_related("author").order_by("-id"):
+        histories[decision.word_id].append(decision)
+    for word, history in histories.items():
+        if ruling := _ruling(list(_standing(history)), viewer):
+            under = found.get(word)
+            evidence = under.evidence if under and under.value == ruling.value else None
+            origin = Origin.ADJUDICATED if ruling.adjudicates else Origin.PERSON
+            found[word] = Annotation(ruling.value, 1.0, evidence, origin, ruling)
+    return found
+
+
+def _standing(newest_first: list[Decision]) -> Iterator[Decision]:
+    undone = set()
+    for decision in newest_first:
+        if decision.pk in undone:
+            continue
+        if decision.undoes_id:
+            undone.add(decision.undoes_id)
+        else:
+            yield decision
+
+
+def _ruling(newest_first: list[Decision], viewer: User | None) -> Decision | None:
+    blind = {d.author_id: d for d in reversed(newest_first) if d.blind}.values()
+    agreed = len(blind) > 1 and len({repr(decision.value) for decision in blind}) == 1
+    shown = [d for d in newest_first if not d.blind or agreed or d.author == viewer]
+    return next((d for d in shown if d.adjudicates), shown[0] if shown else None)
+
+
+def reviewed_layers(sentence: Sentence, by_layer: Mapping[str, Annotations]) -> list[str]:
+    """The layers in which people have confirmed all of the sentence."""
+    return [
+        name
+        for name, found in by_layer.items()
+        if (items := layers()[name].items(sentence, found))
+        and all(word in found and found[word].by_people for word in items)
+    ]

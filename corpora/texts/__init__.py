@@ -1,0 +1,1 @@
+"""Works, documents, sentences, and what machines say of them."""

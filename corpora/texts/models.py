@@ -1,0 +1,154 @@
+from functools import cached_property
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import get_language_info
+from django.utils.translation import gettext_lazy as _
+
+from corpora.language import codes
+from corpora.language.values import Mark, Word
+from corpora.projects.fields import InProject, LineField, Versioned
+from corpora.projects.models import Project
+
+DOCUMENT_DETAILS = ("translator", "year", "edition", "source", "licence")
+_YEARS = [MinValueValidator(-3000), MaxValueValidator(3000)]
+
+
+def language_name(code: str) -> str:
+    try:
+        return str(get_language_info(code)["name_translated"])
+    except KeyError:
+        return code
+
+
+class Work(InProject, Versioned):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="works")
+    title = LineField(_("title"), max_length=300)
+    author = LineField(_("author"), max_length=200, blank=True)
+    year = models.SmallIntegerField(_("year"), null=True, blank=True, validators=_YEARS)
+
+    class Meta:
+        ordering = ("title", "id")
+
+    def __str__(self) -> str:
+        return str(self.title)
+
+
+class Document(InProject, Versioned):
+    """The original or a translation. A work's first document, in this order, is its original."""
+
+    PROJECT_PATH = "work__project"
+
+    work = models.ForeignKey(Work, models.CASCADE, related_name="documents")
+    language = models.CharField(_("language"), max_length=3)
+    original = models.BooleanField(_("this is the original"), default=False)
+    translator = LineField(_("translator"), max_length=200, blank=True)
+    year = models.SmallIntegerField(_("year"), null=True, blank=True, validators=_YEARS)
+    edition = LineField(_("edition"), max_length=300, blank=True)
+    source = LineField(_("source"), max_length=500, blank=True)
+    licence = LineField(_("licence"), max_length=300, blank=True)
+
+    # Until the import's last write sets this, nothing may show the document's sentences.
+    ready = models.BooleanField(default=False)
+    length = models.PositiveIntegerField(default=0)  # in sentences, those set aside included
+    word_count = models.PositiveIntegerField(default=0)
+    next_word_id = models.PositiveIntegerField(default=1)
+    revision = models.PositiveBigIntegerField(default=0)
+    given_is_checked = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("-original", "id")
+        constraints = (
+            models.UniqueConstraint(
+                fields=["work"], condition=models.Q(original=True), name="one_original"
+            ),
+        )
+
+    def __str__(self) -> str:
+        detail = self.translator or self.edition or self.year
+        return f"{self.language_name} ({detail})" if detail else self.language_name
+
+    @property
+    def details(self) -> dict[str, str]:
+        """Those that were filled in."""
+        return {name: str(value) for name in DOCUMENT_DETAILS if (value := getattr(self, name))}
+
+    @property
+    def language_name(self) -> str:
+        return language_name(self.language)
+
+    @property
+    def direction(self) -> str:
+        return codes.direction(self.language)
+
+
+class SourceFile(models.Model):
+    """A file as it was uploaded. A document has one for each volume."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="files")
+    name = LineField(max_length=255)
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ("id",)
+
+
+class Sentence(InProject, Versioned):
+    PROJECT_PATH = "document__work__project"
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="sentences", db_index=False)
+    position = models.PositiveIntegerField()
+    text = models.TextField()
+    packed_words = models.JSONField()
+    packed_marks = models.JSONField(default=list)
+    starts_paragraph = models.BooleanField(default=False)
+    starts_chapter = models.BooleanField(default=False)
+    aside = models.CharField(max_length=20, blank=True)
+    given = models.JSONField(null=True)  # annotation that came in the file: layer -> rows
+    revision = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        ordering = ("document_id", "position")
+        constraints = (
+            models.UniqueConstraint(
+                fields=["document", "position"], name="one_sentence_a_position"
+            ),
+        )
+        indexes = (
+            models.Index(
+                fields=["document", "position"],
+                condition=models.Q(starts_chapter=True),
+                name="chapters",
+            ),
+        )
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return list(map(Word._make, self.packed_words))
+
+    @property
+    def marks(self) -> list[Mark]:
+        return list(map(Mark._make, self.packed_marks))
+
+
+class Output(models.Model):
+    """What a model says of one sentence in one layer. Only jobs write it."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="outputs")
+    layer = models.CharField(max_length=10)
+    other_document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
+    model = models.CharField(max_length=100)
+    values = models.JSONField()  # rows of word id, value, confidence, evidence
+    least_confidence = models.FloatField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["sentence", "layer"],
+                condition=models.Q(other_document=None),
+                name="one_output_a_layer",
+            ),
+            models.UniqueConstraint(
+                fields=["sentence", "layer", "other_document"], name="one_output_a_pair"
+            ),
+        )
