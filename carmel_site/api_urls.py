@@ -35,7 +35,9 @@ urlpatterns = [
         for action in ACTIONS
     ),
     *(
-        path(f"{name}/<int:pk>/export/<extension>/", exchange.Export.as_view(), {"model": model})
+        path(
+            f"{name}/<int:pk>/export/<slug:extension>/", exchange.Export.as_view(), {"model": model}
+        )
         for name, model in (("projects", Project), ("works", Work), ("documents", Document))
     ),
 ]

@@ -1,5 +1,6 @@
 """The `carmel` command."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -20,6 +21,8 @@ def main() -> None:
     if command in ("-h", "--help", "--version"):
         print(version("carmel") if command == "--version" else USAGE)
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
     module = "scratch_settings" if command == "process" else "settings"
     os.environ["DJANGO_SETTINGS_MODULE"] = f"carmel_site.{module}"
     from django.core.management import execute_from_command_line

@@ -76,14 +76,15 @@ class Supervisor:
             pass_fds=[self._listener.fileno()] if service == "web" and self._listener else [],
             # In a group of its own, a child gets no Ctrl-C but the orderly one from here.
             process_group=0,
-            env=os.environ | {"C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"},
+            env=os.environ | {"CELERY_SKIP_CHECKS": "1"},
         )
         self._children[service] = child, time.monotonic()
 
     def _stop(self) -> None:
         children = [child for child, _ in self._children.values()]
-        for child in children:
-            _signal_group(child, signal.SIGTERM)
+        for service, (child, _) in self._children.items():
+            # On SIGQUIT a worker drops its jobs, which go back to the queue, and does not wait.
+            child.send_signal(signal.SIGQUIT if service == "worker" else signal.SIGTERM)
         deadline = time.monotonic() + SECONDS_TO_STOP
         for child in children:
             with suppress(subprocess.TimeoutExpired):

@@ -60,7 +60,7 @@ urlpatterns = [
     ),
     *(
         path(
-            f"{name}s/<int:pk>/export/<extension>/",
+            f"{name}s/<int:pk>/export/<slug:extension>/",
             exchange.export,
             {"model": model},
             f"export-{name}",

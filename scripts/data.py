@@ -21,14 +21,20 @@ class AlignedBook(NamedTuple):
     beads: list[GoldBead]
 
 
+def add_data_argument(parser: argparse.ArgumentParser) -> None:
+    def existing(name: str) -> Path:
+        if not (Path(name) / "treebanks").is_dir():
+            raise argparse.ArgumentTypeError(f"{name} is missing, or is not the data folder")
+        return Path(name)
+
+    parser.add_argument("data", type=existing, help="the data folder: see docs/benchmarks.md")
+
+
 def data_folder(purpose: str | None) -> Path:
     """The folder named on the command line."""
     parser = argparse.ArgumentParser(description=purpose)
-    parser.add_argument("data", type=Path, help="the data folder: see docs/benchmarks.md")
-    folder: Path = parser.parse_args().data
-    if not (folder / "treebanks").is_dir():
-        parser.error(f"{folder} is missing, or is not the data folder")
-    return folder
+    add_data_argument(parser)
+    return Path(parser.parse_args().data)
 
 
 def treebank(files: Iterable[Path]) -> list[list[TaggedToken]]:

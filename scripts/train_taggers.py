@@ -20,10 +20,20 @@ def with_names(sentences: list[list[TaggedToken]]) -> list[list[TaggedToken]]:
     ]
 
 
+def has_lost_apostrophe(sentence: list[TaggedToken]) -> bool:
+    """EWT splits the web's "its" and "wont" as it's and won't. In books they are words."""
+    return any(
+        len(token.words) > 1 and token.written.isalpha() and token.written.lower() != "cannot"
+        for token in sentence
+    )
+
+
 def main() -> None:
     treebanks = data_folder(__doc__) / "treebanks"
     for language in TAGGED_LANGUAGES:
         sentences = treebank((treebanks / language).glob("train-*"))
+        if language == "en":
+            sentences = [sentence for sentence in sentences if not has_lost_apostrophe(sentence)]
         if language == "ar":
             # These PADT files have no lemmas.
             model = train(with_names(sentences), language, treebank(treebanks.glob("ar/pud.*")))

@@ -27,6 +27,15 @@ HOW_TO_INSTALL = (
     "carmel install wordnets --from ./nltk",
 )
 _NAME_KEY = "name"
+_SYSTEM_FOLDERS = (
+    "~/nltk_data",
+    f"{sys.prefix}/nltk_data",
+    *(
+        f"{prefix}/{place}/nltk_data"
+        for prefix in (sys.prefix, "/usr", "/usr/local")
+        for place in ("share", "lib")
+    ),
+)
 
 
 def _path() -> Path:
@@ -52,12 +61,7 @@ def installed_name() -> str:
 def _search_path() -> list[Path]:
     """Where NLTK looks for its data."""
     named = [folder for folder in os.environ.get("NLTK_DATA", "").split(os.pathsep) if folder]
-    system = [
-        f"{prefix}/{place}/nltk_data"
-        for prefix in (sys.prefix, "/usr", "/usr/local")
-        for place in (".", "share", "lib")
-    ]
-    return [Path(folder).expanduser() for folder in (*named, "~/nltk_data", *system)]
+    return [Path(folder).expanduser() for folder in (*named, *_SYSTEM_FOLDERS)]
 
 
 def are_at_hand() -> bool:

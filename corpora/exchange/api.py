@@ -37,8 +37,7 @@ class Documents(Children):
     @extend_schema(request=UploadSerializer, responses={201: DocumentSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Upload a document, and start the pipeline."""
-        work = self.find(Work)
-        document = uploads.upload(self.user, work, **self.given(UploadSerializer))
+        document = uploads.upload(self.user, self.holder, **self.given(UploadSerializer))
         return Response(DocumentSerializer(document).data, HTTPStatus.CREATED)
 
 

@@ -1,10 +1,11 @@
+from django.db.models import Case, QuerySet, When
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.jobs import queue
-from corpora.jobs.models import Job
+from corpora.jobs.models import ACTIVE, Job
 from corpora.projects.models import Project
 from corpora.projects.rest import Children, Endpoint
 
@@ -28,8 +29,15 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
 
 class Jobs(Children):
+    """Queued and running jobs come first, so the first page tells whether all have ended."""
+
     serializer_class = JobSerializer
     parent, relation = Project, "jobs"
+
+    def get_queryset(self) -> QuerySet[Job]:
+        return (
+            super().get_queryset().order_by(Case(When(state__in=ACTIVE, then=0), default=1), "id")
+        )
 
 
 class JobAction(Endpoint):

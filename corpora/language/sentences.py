@@ -27,6 +27,12 @@ _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}.\-]{0,30}")
 _INITIALS = regex.compile(r"(?:\p{Lu}\.-?)*\p{Lu}|(?=\p{Arabic})\p{L}")
 _ITEM_NUMBER = regex.compile(r"\s*(?:\d{1,3}|[IVXL]{1,6})")
 _AFTER_SMALL_WORD = regex.compile(r"(?r)\b\p{Ll}+,? ")
+# In '"Why?" I asked.' the capital is no new sentence.
+_SPEAKER = regex.compile(
+    r"(?<=[?!…]['\"’”»]|\.\.['\"’”»])\s(?:\p{Lu}[\w'’.\-]*\s){1,3}"
+    r"(?:said|asked|cried|replied|answered|exclaimed|shouted|inquired|whispered|repeated|added"
+    r"|thought|muttered|murmured|demanded|continued|called|went\son)\b(?!\s?[:\"“])"
+)
 _PAUSES = [
     regex.compile(pause)
     for pause in (r"[;؛；]\s?", r":\s", r"،\s(?=ثم\s|و|ف)", r"[,،]\s|，", r"\s(?=ثم\s|و)", r"\s")
@@ -67,6 +73,8 @@ def _sentence_ends(text: str, language: str) -> Iterator[int]:
     for end in _END.finditer(text):
         following = _NEXT_LETTER.match(text, end.end())
         if not following or (has_capitals and following[1].islower() and not end["wide"]):
+            continue
+        if language == "en" and _SPEAKER.match(text, end.end()):
             continue
         if end["stop"] == "." and _ITEM_NUMBER.fullmatch(text, start, end.start()):
             continue

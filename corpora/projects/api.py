@@ -67,7 +67,7 @@ class Members(generics.CreateAPIView[Member], Children):
     def perform_create(self, serializer: serializers.BaseSerializer[Member]) -> None:
         data = serializer.validated_data
         serializer.instance = membership.add_member(
-            self.user, self.find(Project), data["user"]["username"], data["role"]
+            self.user, self.holder, data["user"]["username"], data["role"]
         )
 
 

@@ -11,6 +11,14 @@ from corpora.language.folding import one_line
 class LineField(models.CharField):  # type: ignore[type-arg]
     """A name or title: stored normalised and on one line, so that it is safe in any export."""
 
+    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
+        setattr(
+            model_instance,
+            self.attname,
+            self.get_prep_value(self.value_from_object(model_instance)),
+        )
+        return super().pre_save(model_instance, add)
+
     def get_prep_value(self, value: Any) -> Any:
         return one_line(value) if isinstance(value, str) else value
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, cast
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 from rest_framework import exceptions, generics, serializers
+from rest_framework.request import Request
 
 from corpora.projects.fields import InProject
 from corpora.projects.models import User
@@ -40,9 +41,14 @@ class Children(generics.ListAPIView[Any], Endpoint):
 
     parent: ClassVar[type[InProject]]
     relation: ClassVar[str]
+    holder: Any
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.holder = self.find(self.parent)
 
     def get_queryset(self) -> QuerySet[Any]:
-        return cast(QuerySet[Any], getattr(self.find(self.parent), self.relation).all())
+        return cast(QuerySet[Any], getattr(self.holder, self.relation).all())
 
 
 class Editable(generics.RetrieveUpdateAPIView[Any], Endpoint):

@@ -28,8 +28,9 @@ class Works(generics.CreateAPIView[Work], Children):
     parent, relation = Project, "works"
 
     def perform_create(self, serializer: serializers.BaseSerializer[Work]) -> None:
-        project = self.find(Project)
-        serializer.instance = catalogue.create_work(self.user, project, **serializer.validated_data)
+        serializer.instance = catalogue.create_work(
+            self.user, self.holder, **serializer.validated_data
+        )
 
 
 class Removable(generics.DestroyAPIView[Any], Editable):

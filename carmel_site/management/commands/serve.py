@@ -70,14 +70,10 @@ class Command(CarmelCommand):
         pipeline.plan_all()  # a new release may bring new models
 
     def _announce(self, address: str, open_browser: bool) -> None:
-        self.stdout.write(
-            f"Carmel is at {address}/ (its data: {settings.CARMEL_HOME}). Ctrl-C stops it."
-        )
-        path = setup_path()
-        if path:
-            self.stdout.write(
-                f"Create the administrator with this one-time link:\n  {address}{path}"
-            )
+        lines = [f"Carmel is at {address}/ (its data: {settings.CARMEL_HOME}). Ctrl-C stops it."]
+        if path := setup_path():
+            lines += ["Create the administrator with this one-time link:", f"  {address}{path}"]
+        self.stdout.write("\n".join(lines))
         self.stdout.flush()
         if open_browser:
             webbrowser.open(address + (path or "/"))

@@ -32,6 +32,7 @@ FEATURES = (
     "log length of the shortest joined sentence",
     "paragraph starts on one side only",
     "chapter starts inside",
+    "chapter starts on both sides",
 )
 FEATURE_COUNT = len(FEATURES)
 
@@ -98,7 +99,9 @@ def weigh_side(
     table = sparse.csr_array(table)
     frequencies = np.bincount(other.words, minlength=table.shape[1]) / max(len(other.words), 1)
     by_chance = table @ frequencies
-    trust = TRANSLATED * table.max(axis=1).toarray().ravel() * (by_chance > 0)
+    trust = np.zeros(len(by_chance))
+    np.maximum.at(trust, table.tocoo().row, TRANSLATED * table.data)
+    trust *= by_chance > 0
     # A bead that holds sentence i may have started some sentences earlier.
     first = band.low[np.maximum(np.arange(len(cues)) - LONGEST_SIDE + 1, 0)]
     starts = np.concatenate([[0], np.cumsum(band.high[:-1] - first + 1)])
@@ -210,4 +213,5 @@ def bead_features(
                 out[8] = ending != other_ending and max(ending, other_ending) >= QUESTION
                 out[9] = source.cues[i, OPENS_SPEECH] != target.cues[j, OPENS_SPEECH]
                 out[16] = source.cues[i, STARTS_PARAGRAPH] != target.cues[j, STARTS_PARAGRAPH]
+                out[18] = source.cues[i, STARTS_CHAPTER] * target.cues[j, STARTS_CHAPTER]
     return features

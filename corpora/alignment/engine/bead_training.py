@@ -16,9 +16,13 @@ from corpora.alignment.engine.sentences import Bitext, Weights, bead_scores
 
 REGULARISATION = 0.5
 MOST_ITERATIONS = 120
-# Gold sets have a sentence a line and no layout, so these two are set, not learnt: translators
-# usually keep paragraphs, and no bead runs over the start of a chapter.
-LAYOUT_WEIGHTS = {"paragraph starts on one side only": -1.0, "chapter starts inside": -8.0}
+# Gold sets have a sentence a line and no layout, so these are set, not learnt: translators
+# usually keep paragraphs and chapters, and no bead runs over the start of a chapter.
+LAYOUT_WEIGHTS = {
+    "paragraph starts on one side only": -1.0,
+    "chapter starts inside": -8.0,
+    "chapter starts on both sides": 5.0,
+}
 
 # Mirrored shapes share a weight, as do the transitions of the two one-sided kinds: the model
 # must not learn which of its training texts came first.

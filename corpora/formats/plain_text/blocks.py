@@ -11,10 +11,10 @@ _LONG_LINES_SHARE = 0.05
 _BLANK_LINES_SHARE = 0.01
 _SHORT_LINE_SHARE = 0.7
 
-_SPACES = regex.compile(r"[^\S\xa0\u202f]{2,}|[^\S \xa0\u202f]")
+_SPACES = regex.compile(r"\s{2,}|[^\S ]")
 _SPACELESS_WRAP = regex.compile(
     r"\n(?:(?<=\p{L}-\n)(?=\p{L})|(?<=[^\s\-](?:--|—)\n)"
-    r"|(?<=[\p{Han}\p{Hiragana}\p{Katakana}，。、]\n))"
+    r"|(?<=[\p{Han}\p{Hiragana}\p{Katakana}，。、]\n)(?![\p{Latin}\d]))"
 )
 _MID_SENTENCE = regex.compile(r"[\p{Ll},\-]")
 

@@ -14,7 +14,9 @@ _OPEN, _CLOSE = "\x02", "\x03"
 
 NOTE_LABEL = r"(?:\[(?P<label>\d{1,3}[a-z]?|[A-Za-z]|\*+)\]|\{(?P<label>\d{1,4}[a-z]?)\})"
 # Editions of Arabic classics put their note numbers in guillemets.
-CALL = regex.compile(rf"{NOTE_LABEL}(?!\p{{Ll}})|«(?<=\p{{Arabic}}\W{{0,4}}«)(?P<label>\d{{1,4}})»")
+CALL = regex.compile(
+    rf"(?!\A){NOTE_LABEL}(?!\p{{Ll}})|«(?<=\p{{Arabic}}\W{{0,4}}«)(?P<label>\d{{1,4}})»"
+)
 
 _INSERTION_START = regex.compile(
     r"""\[(?i:

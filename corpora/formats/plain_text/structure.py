@@ -174,7 +174,7 @@ def _find_notes(blocks: list[Block]) -> None:
                 first = last_note
             _set_aside(blocks[first : _indented_end(blocks, index)], Aside.NOTE)
             last_note = index
-        called.update(call["label"] for call in CALL.finditer(block.text, 1))
+        called.update(call["label"] for call in CALL.finditer(block.text))
 
 
 def _notes_end(blocks: list[Block], first: int) -> int:

@@ -1,0 +1,23 @@
+"""Measure Carmel. docs/benchmarks.md has the method and the current figures."""
+
+import argparse
+import importlib
+import os
+
+from scripts.data import add_data_argument
+
+NAMES = ("tags", "beads", "links", "senses", "pipeline")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    add_data_argument(parser)
+    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES)
+    options = parser.parse_args()
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "CARMEL_OFFLINE": "1"}
+    for name in options.only:
+        print(f"\n## {name}", flush=True)
+        importlib.import_module(f"benchmarks.{name}").report(options.data)
+
+
+main()
