@@ -1,4 +1,4 @@
-"""SemEval-2013 English with gold lemmas: the commonest sense, and `ili` through each translation."""
+"""SemEval-2013 English, gold lemmas: the commonest sense, and `ili` through each translation."""
 
 from itertools import chain, pairwise
 from pathlib import Path
@@ -37,7 +37,8 @@ def report(data: Path) -> None:
                     answered += 1
                     right += choose_sense("en", senses, linked).concept in gold.split(",")
         print(
-            f"F1 with {'+'.join(languages) or 'no translation'}: {200 * right / (answered + total):.1f}"
+            f"F1 with {'+'.join(languages) or 'no translation'}:",
+            f"{200 * right / (answered + total):.1f}",
         )
 
 
