@@ -6,7 +6,7 @@ import os
 
 from scripts.data import add_data_argument
 
-NAMES = ("tags", "beads", "links", "senses", "pipeline")
+NAMES = ("splitting", "tags", "beads", "bead_speed", "links", "senses", "pipeline")
 
 
 def main() -> None:
@@ -14,10 +14,12 @@ def main() -> None:
     add_data_argument(parser)
     parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES)
     options = parser.parse_args()
+    # Before numpy is imported.
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "CARMEL_OFFLINE": "1"}
     for name in options.only:
         print(f"\n## {name}", flush=True)
         importlib.import_module(f"benchmarks.{name}").report(options.data)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,68 +1,94 @@
-"""Word alignment error rates, with the words tagged and lemmatised as the pipeline has them."""
+"""Word alignment, from tokens to links: error rates and CPU time, beside eflomal and fast_align."""
 
-import gzip
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
+from benchmarks import peers
+from benchmarks.running import timed
+from corpora.alignment.engine.linking import link_words
+from corpora.alignment.engine.scores import error_rate, link_scores
+from corpora.alignment.pairs import by_line, link_pairs, tagged
+from corpora.formats.pharaoh import Link
+from scripts.data import LinkedPairs, installed_encoder, linked_pairs
 
-from benchmarks.scores import Link, error_rate
-from corpora.alignment.engine.words import Links, TextToLink, link_words
-from tagging.bundled import load_tagger
+SETS = ("alibi.en-fr", "hansards.en-fr", "xlwa.en-es")
+FUNCTION_WORDS = 100
+PAIRS_PER_PAGE = 15
 
-# name: (languages, files without links that are aligned along, how many of their lines)
-SETS = {
-    "alibi.en-fr": (("en", "fr"), ["novels.en-fr"], None),
-    "hansards.en-fr": (("en", "fr"), ["hansards.en-fr"], 10_000),
-    "xlwa.en-es": (("en", "es"), ["xlwa.en-es", "ntrex.en-es"], None),
-}
-
-
-class LinkedPairs(NamedTuple):
-    source: TextToLink
-    target: TextToLink
-    sure: set[Link]
-    possible: set[Link]
-    judged: int  # the first so many pairs have gold links
+# Each method gives one set of links, or several of which the best counts.
+Method = Callable[[], Sequence[Collection[Link]]]
 
 
-def load(folder: Path, name: str, part: str) -> LinkedPairs:
-    languages, extras, limit = SETS[name]
-    rows = [line.split("\t") for line in (folder / f"{name}.{part}.tsv").read_text().splitlines()]
-    gold: dict[str, set[Link]] = {"-": set(), "?": set()}
-    for number, row in enumerate(rows):
-        for link in row[2].split():
-            sign = "-" if "-" in link else "?"
-            i, j = link.split(sign)
-            gold[sign].add((number, int(i), int(j)))
-    judged = len(rows)
-    for extra in extras:
-        text = gzip.decompress((folder / f"{extra}.text.tsv.gz").read_bytes()).decode()
-        rows += [line.split("\t") for line in text.rstrip("\n").split("\n")[:limit]]
-    source, target = (_tagged([row[k].split() for row in rows], languages[k]) for k in (0, 1))
-    return LinkedPairs(source, target, gold["-"], gold["?"], judged)
+def _methods(pairs: LinkedPairs) -> dict[str, Method]:
+    def ours(method: str) -> list[Collection[Link]]:
+        encoder = installed_encoder() if method == "best" else None
+        return [link_pairs(pairs.sides, pairs.languages, method, encoder)]
+
+    def as_in_pipeline() -> list[Collection[Link]]:
+        source, target = map(tagged, pairs.sides, pairs.languages)
+        return [by_line(link_words(source, target), pairs.sides)]
+
+    return {
+        "fast": partial(ours, "fast"),
+        "fast, tagged first": as_in_pipeline,
+        "clues": partial(ours, "clues"),
+        "best": partial(ours, "best"),
+        "systran-align": partial(peers.by_systran, pairs.sides, pairs.judged),
+        "eflomal, 4-letter stems": partial(peers.by_eflomal, pairs.sides, pairs.judged, 4),
+    }
 
 
-def _tagged(sentences: Sequence[Sequence[str]], language: str) -> TextToLink:
-    guesses = load_tagger(language).tag(sentences)
-    return TextToLink(
-        [[guess.lemma for guess in sentence] for sentence in guesses],
-        [[guess.tag for guess in sentence] for sentence in guesses],
-    )
+def _content_f(pairs: LinkedPairs, predicted: set[Link]) -> float:
+    """Over links between two alphabetic words outside each language's 100 commonest."""
+    common = [
+        {word for word, _ in Counter(map(str.lower, chain(*side))).most_common(FUNCTION_WORDS)}
+        for side in pairs.sides
+    ]
 
+    def of_content(links: set[Link]) -> set[Link]:
+        return {
+            link
+            for link in links
+            for words in [[side[link[0]][link[k]].lower() for k, side in enumerate(pairs.sides, 1)]]
+            if all(
+                word.isalpha() and word not in own for word, own in zip(words, common, strict=True)
+            )
+        }
 
-def score(pairs: LinkedPairs, links: Links) -> float:
-    starts = [np.cumsum([0, *map(len, text.beads)]) for text in (pairs.source, pairs.target)]
-    beads = np.searchsorted(starts[0], links.source, side="right") - 1
-    table = np.column_stack(
-        [beads, links.source - starts[0][beads], links.target - starts[1][beads]]
-    )
-    predicted = {(bead, i, j) for bead, i, j in table[beads < pairs.judged].tolist()}
-    return error_rate(predicted, pairs.sure, pairs.possible)
+    return link_scores(*map(of_content, (predicted, pairs.sure, pairs.possible))).f1
 
 
 def report(data: Path) -> None:
+    encoder = installed_encoder()
     for name in SETS:
-        pairs = load(data / "words", name, "test")
-        print(f"AER, {name} test: {100 * score(pairs, link_words(pairs.source, pairs.target)):.1f}")
+        pairs = linked_pairs(data / "words", name, "test")
+        words = sum(map(len, chain(*pairs.sides)))
+        print(f"{name}, {words} words")
+        # First, since it also loads the kernels and taggers.
+        for method in ("fast", "clues", "best"):
+            found = set()
+            for start in range(0, pairs.judged, PAIRS_PER_PAGE):
+                page = [
+                    side[start : min(start + PAIRS_PER_PAGE, pairs.judged)] for side in pairs.sides
+                ]
+                links = link_pairs(
+                    page, pairs.languages, method, encoder if method == "best" else None
+                )
+                found |= {(start + line, i, j) for line, i, j in links}
+            rate = error_rate(found, pairs.sure, pairs.possible)
+            print(f"  {method}, a page at a time: AER {100 * rate:.1f}")
+        for label, run in _methods(pairs).items():
+            results, seconds = timed(run)
+            judged = [{link for link in links if link[0] < pairs.judged} for links in results]
+            rate, best = min(
+                (error_rate(links, pairs.sure, pairs.possible), k) for k, links in enumerate(judged)
+            )
+            content = _content_f(pairs, judged[best])
+            print(
+                f"  {label}: AER {100 * rate:.1f}, content-word F {100 * content:.1f},",
+                f"{seconds:.2f} CPU s, {words / seconds:.0f} words/s",
+                flush=True,
+            )

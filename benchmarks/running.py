@@ -1,12 +1,17 @@
-"""Times whole commands."""
+"""Times commands and functions."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from carmel_site.apps import tune_collector
+
+Result = TypeVar("Result")
 CARMEL = Path(sys.executable).with_name("carmel")
 
 
@@ -19,14 +24,24 @@ class Cost(NamedTuple):
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} CPU s, {self.megabytes:.0f} MB"
 
 
-def measure(*command: object) -> Cost:
+def megabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def measure(*command: object, output: Path = Path(os.devnull)) -> Cost:
     start = time.perf_counter()
-    child = subprocess.Popen(
-        [*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+    with output.open("wb") as file:
+        child = subprocess.Popen([*map(str, command)], stdout=file, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, child.args)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes(usage))
+
+
+def timed(function: Callable[[], Result]) -> tuple[Result, float]:
+    """Its result and its CPU seconds, those of child processes included."""
+    tune_collector()  # as the `carmel` command does
+    start = sum(os.times()[:4])
+    result = function()
+    return result, sum(os.times()[:4]) - start

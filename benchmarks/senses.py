@@ -6,10 +6,12 @@ from typing import Any
 
 import conllu
 
-from corpora.alignment.bundled import load_weights
+from corpora.alignment.bundled import load_bead_model
 from corpora.alignment.engine.bead_features import SentenceToAlign
-from corpora.alignment.engine.sentences import Bitext, align_sentences
-from corpora.alignment.engine.words import TextToLink, link_words
+from corpora.alignment.engine.bitext import Bitext
+from corpora.alignment.engine.cells import TextToLink
+from corpora.alignment.engine.linking import link_words
+from corpora.alignment.engine.sentences import align_sentences
 from wsd.engine.ili import Witness, choose_sense
 from wsd.engine.inventory import Inventory, build_table
 from wsd.engine.nltk_packages import find_packages, read_wordnets
@@ -52,7 +54,9 @@ def _witnesses(
         [SentenceToAlign(s.metadata["text"], [word["lemma"] for word in s]) for s in texts[code]]
         for code in pair
     )
-    cuts = align_sentences(Bitext(source, target, (first, second)), load_weights()).cuts.T.tolist()
+    cuts = align_sentences(
+        Bitext(source, target, (first, second)), load_bead_model("fast")
+    ).cuts.T.tolist()
 
     def beads(side: int, column: str) -> list[list[str]]:
         sentences = texts[pair[side]]

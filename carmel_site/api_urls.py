@@ -1,6 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 
+from corpora.alignment import api as alignment
 from corpora.exchange import api as exchange
 from corpora.jobs import api as jobs
 from corpora.jobs.queue import ACTIONS
@@ -21,6 +22,10 @@ urlpatterns = [
     path("projects/<int:pk>/members/", projects.Members.as_view()),
     path("projects/<int:pk>/works/", texts.Works.as_view()),
     path("projects/<int:pk>/jobs/", jobs.Jobs.as_view()),
+    path("projects/<int:pk>/methods/", alignment.Methods.as_view()),
+    path("projects/<int:pk>/encoder/", alignment.InstallEncoder.as_view()),
+    path("projects/<int:pk>/lexicon/", alignment.ProjectLexicon.as_view()),
+    path("documents/<int:pk>/alignment/", alignment.OneAlignment.as_view()),
     path("members/<int:pk>/", projects.OneMember.as_view()),
     path("works/<int:pk>/", texts.OneWork.as_view()),
     path("works/<int:pk>/documents/", exchange.Documents.as_view()),

@@ -7,10 +7,14 @@ from django.apps import AppConfig
 ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
+def tune_collector() -> None:
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
 class SiteConfig(AppConfig):
     name = "carmel_site"
 
     def ready(self) -> None:
-        gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+        tune_collector()
         # Importing it makes it the app through which jobs wake a worker.
         import carmel_site.celery  # noqa: F401

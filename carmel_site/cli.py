@@ -10,7 +10,11 @@ Carmel turns books and their translations into a reviewed, tagged, aligned corpu
 
   carmel serve [--demo]              run the site, a worker and the scheduler
   carmel process fr=A en=B -o DIR    tag, align and export files, with no server
-  carmel install wordnets            install the sense inventories
+  carmel read FILE                   print a file's sentences
+  carmel align_sentences A B …       print beads
+  carmel align_words PAIRS …         print word links
+  carmel evaluate beads|links G P    score them against gold
+  carmel install wordnets|encoder    install a resource
   carmel add_user NAME               create an account, and print its API token
 
 `carmel COMMAND --help` explains one. `carmel help` also lists Django's own commands."""

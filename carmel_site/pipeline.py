@@ -4,7 +4,9 @@ from itertools import combinations
 
 from django.utils.translation import gettext_noop
 
-from corpora.alignment import bundled as bead_weights
+from corpora.alignment import bundled as aligners
+from corpora.alignment import encoder
+from corpora.alignment.lexicon import evidence_level
 from corpora.jobs.models import Job
 from corpora.jobs.queue import Planner
 from corpora.jobs.steps import Step
@@ -12,7 +14,7 @@ from corpora.language.codes import TAGGED_LANGUAGES
 from corpora.projects.locking import writing
 from corpora.review.decisions import count_corrections
 from corpora.texts.models import Document, Work
-from corpora.texts.outputs import TAGS
+from corpora.texts.outputs import BEADS, LINKS, TAGS
 from tagging import bundled as taggers
 from wsd.inventories import inventory_name
 
@@ -22,6 +24,11 @@ STEPS = {
         gettext_noop("Get the wordnets"),
         "wsd.wordnets.install_when_needed",
         resource_is_there="wsd.wordnets.are_at_hand",
+    ),
+    "encoder": Step(
+        gettext_noop("Install the encoder"),
+        "carmel_site.aligning.install_encoder",
+        resource_is_there="corpora.alignment.encoder.is_installed",
     ),
     "tags": Step(gettext_noop("Tag words"), "tagging.annotate.tag_document"),
     "beads": Step(gettext_noop("Align sentences"), "carmel_site.aligning.beads"),
@@ -65,6 +72,8 @@ def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None
     if tagged and not work.inventories.exists():
         wordnets = planner.want("wordnets", [], "", inputs=[inventory])
 
+    profile, method = encoder.profile_of(work.project), encoder.link_method_of(work.project)
+    resources = [inventory, encoder.installed_name() if profile == "best" else ""]
     beads = {}
     for each in documents[1:]:
         original = documents[0]
@@ -72,7 +81,11 @@ def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None
             "beads",
             [original.pk, each.pk],
             _subject(original, each),
-            inputs=[bead_weights.model_name(), inventory],
+            inputs=[
+                aligners.bead_model_name(profile),
+                *resources,
+                count_corrections(BEADS, original, each),
+            ],
             needs=[words[original], words[each]],
             after=[wordnets],
         )
@@ -81,6 +94,11 @@ def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None
             "links",
             [one.pk, other.pk],
             _subject(one, other),
+            inputs=[
+                aligners.link_model_name(method),
+                evidence_level(one, other),
+                count_corrections(LINKS, one, other),
+            ],
             needs=[beads[each] for each in (one, other) if each in beads],
         )
         for one, other in combinations(documents, 2)
@@ -91,7 +109,7 @@ def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None
             "senses",
             [work.pk],
             "",
-            inputs=[inventory, count_corrections(work, TAGS)],
+            inputs=[inventory, count_corrections(TAGS, *documents)],
             after=[*reads, *words.values(), wordnets, *beads.values(), *links],
         )
 

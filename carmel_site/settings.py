@@ -21,10 +21,12 @@ NLTK_INDEX_URL = env.str(
     "NLTK_INDEX_URL", default="https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/index.xml"
 )
 
+MODEL_HUB_URL = env.str("HF_ENDPOINT", default="https://huggingface.co")
+
 # The calls from the apps up to the site.
 STEPS = "carmel_site.pipeline.STEPS"
 PLAN = "carmel_site.pipeline.plan"
-LAYERS = ["tagging.layer.TagLayer", "wsd.layer.SenseLayer"]
+LAYERS = ["tagging.layer.TagLayer", "corpora.alignment.layer.LinkLayer", "wsd.layer.SenseLayer"]
 
 DEBUG = False
 SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key(CARMEL_HOME)

@@ -70,13 +70,14 @@ class Supervisor:
             self._stop()
 
     def _start(self, service: str) -> None:
+        threads = max((os.cpu_count() or 1) // self._workers, 1)  # jobs share the cores
         child = subprocess.Popen(
             _command(service, self._listener, self._workers),
             stdin=subprocess.DEVNULL,
             pass_fds=[self._listener.fileno()] if service == "web" and self._listener else [],
             # In a group of its own, a child gets no Ctrl-C but the orderly one from here.
             process_group=0,
-            env=os.environ | {"CELERY_SKIP_CHECKS": "1"},
+            env={"OMP_NUM_THREADS": str(threads), **os.environ, "CELERY_SKIP_CHECKS": "1"},
         )
         self._children[service] = child, time.monotonic()
 

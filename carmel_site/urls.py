@@ -2,6 +2,7 @@ from django.contrib.auth import views as auth
 from django.urls import include, path, reverse_lazy
 
 from carmel_site import views as overview
+from corpora.alignment import views as alignment
 from corpora.exchange import views as exchange
 from corpora.jobs import views as jobs
 from corpora.jobs.queue import ACTIONS
@@ -44,6 +45,9 @@ urlpatterns = [
     path("projects/<int:pk>/", overview.project, name="project"),
     path("projects/<int:pk>/edit/", projects.edit_project, name="edit-project"),
     path("projects/<int:pk>/members/", projects.members, name="members"),
+    path("projects/<int:pk>/methods/", alignment.methods, name="methods"),
+    path("projects/<int:pk>/encoder/", alignment.install_encoder, name="install-encoder"),
+    path("projects/<int:pk>/lexicon/", alignment.lexicon, name="lexicon"),
     path("members/<int:pk>/edit/", projects.edit_member, name="edit-member"),
     path("members/<int:pk>/remove/", projects.remove_member, name="remove-member"),
     path("works/<int:pk>/", overview.work, name="work"),

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from corpora.alignment import maps
 from corpora.alignment.models import Alignment
 from corpora.jobs.models import Job, State
 from corpora.projects.models import Project
@@ -31,13 +32,14 @@ def project(request: SignedInRequest, pk: int) -> HttpResponse:
 def work(request: SignedInRequest, pk: int) -> HttpResponse:
     work = find(request.user, Work, pk)
     documents = list(work.documents.all())
-    alignments = Alignment.objects.filter(source__in=documents[:1])
-    paired = dict(alignments.values_list("target", "paired_share"))
+    ladders = Alignment.objects.filter(source__in=documents[:1]).order_by("target_id")
+    alignments = {each.target_id: each for each in ladders.select_related("source", "target")}
+    drawn = [(each, maps.stretches(each)) for each in alignments.values() if each.is_translation]
     context = _context(request, work.project, [work], work.project.jobs.filter(work_id=pk)) | {
         "work": work,
-        "documents": [(document, paired.get(document.pk)) for document in documents],
+        "documents": [(document, alignments.get(document.pk)) for document in documents],
         "is_readable": any(document.ready for document in documents),
-        "is_aligned": bool(paired),
+        "maps": [(each, found, maps.least_certain(found)) for each, found in drawn],
     }
     return render(request, "overview/work.html", context)
 
@@ -45,7 +47,7 @@ def work(request: SignedInRequest, pk: int) -> HttpResponse:
 def _context(
     request: SignedInRequest, project: Project, works: list[Work], jobs: Iterable[Job]
 ) -> dict[str, Any]:
-    titles = {work.pk: work.title for work in works}
+    titles: dict[int | None, str] = {work.pk: work.title for work in works}
     jobs = list(jobs)
     lacks_wordnets = any(job.kind == "wordnets" and job.state == State.WAITING for job in jobs)
     return {

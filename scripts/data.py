@@ -1,16 +1,24 @@
 """The public data sets from which the bundled models are trained and measured."""
 
 import argparse
-import ast
 import gzip
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from corpora.formats import pharaoh
+from corpora.formats.beads import Bead, read_beads
 from corpora.formats.conllu import read_treebank
+from corpora.formats.pharaoh import Link
+from corpora.language.encoder import FOLDER_NAME
 from corpora.language.values import TaggedToken
 
-GoldBead = tuple[tuple[int, ...], tuple[int, ...]]
+if TYPE_CHECKING:
+    from corpora.language.encoder.model import Encoder
+
+
+# Design choices were made on these TransRead books, so the others are also reported alone.
+DEVELOPMENT_BOOKS = ("AlicesAdventures", "LesTravailleursDeLaMer", "VoyageAuCentreDeLaTerre")
 
 
 class AlignedBook(NamedTuple):
@@ -18,7 +26,7 @@ class AlignedBook(NamedTuple):
     languages: tuple[str, str]
     source: list[str]
     target: list[str]
-    beads: list[GoldBead]
+    beads: list[Bead]
 
 
 def add_data_argument(parser: argparse.ArgumentParser) -> None:
@@ -54,9 +62,47 @@ def aligned_books(folder: Path, pattern: str, source_language: str) -> list[Alig
             gold.with_suffix(f".{language}").read_text("utf-8").rstrip("\n").split("\n")
             for language in (source_language, target_language)
         )
-        sides = (line.split(":") for line in gold.read_text().splitlines())
-        beads = [(tuple(ast.literal_eval(a)), tuple(ast.literal_eval(b))) for a, b in sides]
+        beads = read_beads(gold.read_text(), gold.name)
         books.append(
             AlignedBook(gold.stem, (source_language, target_language), source, target, beads)
         )
     return books
+
+
+# name: the files without links that are aligned along with it, and how many of their lines
+LINK_SETS = {
+    "alibi.en-fr": (["novels.en-fr"], None),
+    "hansards.en-fr": (["hansards.en-fr"], 10_000),
+    "xlwa.en-es": (["xlwa.en-es", "ntrex.en-es"], None),
+    "xlwa.en-it": (["xlwa.en-it", "ntrex.en-it"], None),
+}
+
+
+class LinkedPairs(NamedTuple):
+    languages: list[str]
+    sides: list[list[list[str]]]  # source and target: sentences of tokens
+    sure: set[Link]
+    possible: set[Link]
+    judged: int  # the first so many pairs have gold links
+
+
+def linked_pairs(folder: Path, name: str, part: str) -> LinkedPairs:
+    extras, limit = LINK_SETS[name]
+    text = (folder / f"{name}.{part}.tsv").read_text("utf-8")
+    gold = pharaoh.read_links(text, name)
+    for extra in extras:
+        lines = gzip.decompress((folder / f"{extra}.text.tsv.gz").read_bytes()).decode()
+        text += "\n".join(lines.rstrip("\n").split("\n")[:limit]) + "\n"
+    sides = list(pharaoh.read_pairs(text, name))
+    return LinkedPairs(name[-5:].split("-"), sides, gold.sure, gold.possible, gold.lines)
+
+
+def installed_encoder() -> "Encoder":
+    """The one that `carmel install encoder` put in CARMEL_HOME."""
+    from carmel_site.home import carmel_home
+    from corpora.language.encoder.model import Encoder
+
+    folder = carmel_home() / "resources" / FOLDER_NAME
+    if not folder.exists():
+        raise SystemExit("This needs the encoder: carmel install encoder")
+    return Encoder(folder)

@@ -2,50 +2,75 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from corpora.alignment.bundled import WEIGHTS_PATH
+from corpora.alignment.bundled import beads_path
 from corpora.alignment.engine.arrays import Integers
 from corpora.alignment.engine.bead_features import FEATURES, SentenceToAlign
-from corpora.alignment.engine.bead_training import fit, make_example
-from corpora.alignment.engine.sentences import Bitext, Weights
-from corpora.language.tokens import token_spans
-from scripts.data import AlignedBook, aligned_books, data_folder
+from corpora.alignment.engine.bead_training import find_doubts, fit, fit_closer, make_example
+from corpora.alignment.engine.bitext import Bitext, untagged
+from corpora.alignment.engine.sentences import BeadModel, Weights, linear_pass
+from corpora.alignment.engine.word_vectors import WordVectors
+from scripts.data import AlignedBook, aligned_books, data_folder, installed_encoder
 
 Sentences = list[SentenceToAlign]
 Case = tuple[Sentences, Sentences, Integers]
 
-BEADS_PER_VARIANT = 150
+# The linear weights are few, and a part of each book is enough for them.
+BEADS_PER_PART = 200
+SEMICOLON_SHARE, STRAY_SHARE = 0.15, 0.03
 _GREEK = str.maketrans("abcdefghijklmnopqrstuvwxyz", "αβψδεφγηιξκλμνοπϙρστθωϝχυζ")
-
-
-def to_align(lines: list[str], language: str) -> Sentences:
-    return [
-        SentenceToAlign(line, [line[start:end] for start, end in token_spans(line, language)])
-        for line in lines
-    ]
 
 
 def gold_cuts(book: AlignedBook) -> Integers:
     """The places at which no gold bead is cut in two."""
-    cuts, seen, top = [(0, 0)], np.zeros(2, int), np.zeros(2, int)
-    for bead in book.beads:
-        seen += [len(side) for side in bead]
-        top = np.maximum(top, [max(side, default=-1) + 1 for side in bead])
-        if (seen == top).all():
-            cuts.append((top[0], top[1]))
-    return np.unique([*cuts, (len(book.source), len(book.target))], axis=0)
+    end = len(book.source), len(book.target)
+    ends = np.array([[max(side, default=-1) + 1 for side in bead] for bead in book.beads])
+    starts = np.array(
+        [[min(side, default=end[k]) for k, side in enumerate(bead)] for bead in book.beads]
+    )
+    reached, next_starts = np.maximum.accumulate(ends), np.minimum.accumulate(starts[::-1])[::-1]
+    is_clean = (reached[:-1] <= next_starts[1:]).all(axis=1)
+    return np.unique([(0, 0), *reached[:-1][is_clean], end], axis=0)
 
 
-def cases(book: AlignedBook) -> Iterator[Case]:
-    """The book, and two things that real editions do and the gold books do not."""
-    source, target = map(to_align, (book.source, book.target), book.languages)
-    cuts = gold_cuts(book)
+def messy(source: Sentences, target: Sentences, cuts: Integers, strays: Sentences) -> Case:
+    """As scanned text comes: also split at semicolons, and with captions and page heads in it."""
+    random = np.random.default_rng(len(source))
+    sides: tuple[Sentences, Sentences] = [], []
+    new_cuts = [(0, 0)]
+    for start, end in pairwise(cuts):
+        at_semicolon = random.random(2) < (0.8 if random.random() < SEMICOLON_SHARE else 0.03)
+        for k, (side, text) in enumerate(zip(sides, (source, target), strict=True)):
+            bead = text[start[k] : end[k]]
+            if at_semicolon[k] and side and bead and side[-1].text.endswith("."):
+                side[-1] = untagged(side[-1].text[:-1] + ";")
+                bead[0] = untagged(bead[0].text[:1].lower() + bead[0].text[1:])
+            side += bead
+        new_cuts.append((len(sides[0]), len(sides[1])))
+        if random.random() < STRAY_SHARE:
+            words = strays[random.integers(len(strays))].text.split()[: random.integers(1, 12)]
+            sides[random.integers(2)].append(untagged(" ".join(words)))
+            new_cuts.append((len(sides[0]), len(sides[1])))
+    return *sides, np.array(new_cuts)
+
+
+def whole(book: AlignedBook) -> Case:
+    return list(map(untagged, book.source)), list(map(untagged, book.target)), gold_cuts(book)
+
+
+def parts(book: AlignedBook) -> Iterator[Case]:
+    """Parts of the book: as they are, and with what only real editions do."""
+    source, target, cuts = whole(book)
+    late = cuts[-BEADS_PER_PART - 1 :]
+    yield messy(source[late[0, 0] :], target[late[0, 1] :], late - late[0], source)
+
+    cuts = cuts[: BEADS_PER_PART + 1]
+    source, target = source[: cuts[-1, 0]], target[: cuts[-1, 1]]
     yield source, target, cuts
 
-    cuts = cuts[: BEADS_PER_VARIANT + 1]
-    source, target = source[: cuts[-1, 0]], target[: cuts[-1, 1]]
     # Another script: no word looks like its translation.
     yield (
         source,
@@ -60,26 +85,43 @@ def cases(book: AlignedBook) -> Iterator[Case]:
     yield source[:i] + source[later_i:], target[j:], np.concatenate([preface, rest])
 
 
-def train(books: Sequence[AlignedBook]) -> list[Weights]:
+def train_linear(
+    books: Sequence[AlignedBook], vectors: WordVectors | None
+) -> tuple[Weights, Weights]:
     """Weights for the first pass, and for those that have a lexicon from the pass before."""
-    bitexts = [(Bitext(a, b), cuts) for book in books for a, b, cuts in cases(book)]
+    bitexts = [
+        (Bitext(a, b, word_vectors=vectors), cuts) for book in books for a, b, cuts in parts(book)
+    ]
     first = fit([make_example(*pair) for pair in bitexts])
     for bitext, _ in bitexts:
-        bitext.learn(bitext.align(first))
-    return [first, fit([make_example(*pair) for pair in bitexts])]
+        bitext.learn(linear_pass(bitext, first).ladder)
+    return first, fit([make_example(*pair) for pair in bitexts])
+
+
+def train(books: Sequence[AlignedBook], vectors: WordVectors | None) -> BeadModel:
+    first, later = train_linear(books, vectors)
+    doubts = [
+        find_doubts(Bitext(source, target, word_vectors=vectors), cuts, first, later)
+        for book in books
+        for source, target, cuts in (whole(book), *parts(book))
+    ]
+    return BeadModel(first, later, fit_closer(doubts, later.transitions))
+
+
+def _stored(weights: Weights) -> dict[str, object]:
+    return {
+        "features": dict(zip(FEATURES, weights.features.round(3).tolist(), strict=True)),
+        "shapes": weights.shapes.round(3).tolist(),
+        "transitions": weights.transitions.round(3).tolist(),
+    }
 
 
 def main() -> None:
     books = aligned_books(data_folder(__doc__) / "sentences/transread", "*", "en")
-    stored = [
-        {
-            "features": dict(zip(FEATURES, weights.features.round(3).tolist(), strict=True)),
-            "shapes": weights.shapes.round(3).tolist(),
-            "transitions": weights.transitions.round(3).tolist(),
-        }
-        for weights in train(books)
-    ]
-    WEIGHTS_PATH.write_text(json.dumps(stored, indent=1) + "\n")
+    for profile, vectors in (("fast", None), ("best", installed_encoder().word_vectors)):
+        first, later, network = train(books, vectors)
+        stored = {"first": _stored(first), "later": _stored(later), "network": network.stored()}
+        beads_path(profile).write_text(json.dumps(stored) + "\n")
 
 
 if __name__ == "__main__":

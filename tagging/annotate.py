@@ -17,7 +17,7 @@ def tag_document(run: Run, document_id: int) -> None:
             [[s.text[token[0].start : token[0].end] for token in tokens_of(s)] for s in sentences]
         )
         with run.writing():
-            resplit(document, sentences, splits, judged_words(sentences))
+            resplit(document, sentences, splits, judged_words(document, sentences))
         guesses = tagger.tag([[word.form for word in sentence.words] for sentence in sentences])
         results = [
             (

@@ -5,7 +5,7 @@ from typing import Any
 
 from corpora.language.errors import InputError, gettext_noop
 from corpora.language.folding import one_line
-from corpora.texts.models import Sentence
+from corpora.texts.models import Document, Sentence
 from corpora.texts.outputs import TAGS
 from tagging.tagset import UPOS
 
@@ -14,11 +14,12 @@ LONGEST_LEMMA = 200
 
 class TagLayer:
     name = TAGS
+    has_other_document = False
 
     def items(self, sentence: Sentence, annotated: Collection[int]) -> list[int]:
         return [word.id for word in sentence.words]
 
-    def validate(self, sentence: Sentence, value: Any) -> list[str]:
+    def validate(self, sentence: Sentence, value: Any, other: Document | None) -> list[str]:
         tag, lemma = (
             value.get(key) if isinstance(value, dict) else None for key in ("tag", "lemma")
         )

@@ -10,6 +10,7 @@ from corpora.projects import accounts, membership
 from corpora.projects.models import User
 from corpora.texts import catalogue
 from tests.support import DEMO, add_text, run_jobs, write_nltk_data
+from tests.tiny_encoder import write_checkpoint
 from wsd import wordnets
 
 hypothesis_settings.register_profile(
@@ -40,6 +41,11 @@ def data():
 @pytest.fixture(scope="session")
 def nltk_data(tmp_path_factory):
     return write_nltk_data(tmp_path_factory.mktemp("nltk_data"))
+
+
+@pytest.fixture(scope="session")
+def checkpoint(tmp_path_factory):
+    return write_checkpoint(tmp_path_factory.mktemp("checkpoint"))
 
 
 @pytest.fixture

@@ -3,8 +3,11 @@
 import csv
 import subprocess
 import sys
+import threading
 import zipfile
 from collections import Counter
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 from django.core.files.base import ContentFile
@@ -41,6 +44,15 @@ def find_word(work, opening, form, language=""):
 
 def exported(subject, extension="conllu", viewer=None):
     return "".join(exports.export_format(extension).write(subject, viewer))
+
+
+@contextmanager
+def serving_on_loopback(handler):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with server:
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 def assert_valid_conllu(*paths):

@@ -6,7 +6,7 @@ from typing import Any
 from corpora.language.errors import InputError, gettext_noop
 from corpora.projects.models import User
 from corpora.review.resolution import Annotations, Origin, resolve
-from corpora.texts.models import Sentence
+from corpora.texts.models import Document, Sentence
 from corpora.texts.outputs import SENSES, TAGS
 from wsd.engine.inventory import PART_OF_SPEECH
 from wsd.inventories import inventory_of
@@ -14,11 +14,12 @@ from wsd.inventories import inventory_of
 
 class SenseLayer:
     name = SENSES
+    has_other_document = False
 
     def items(self, sentence: Sentence, annotated: Collection[int]) -> list[int]:
         return [word.id for word in sentence.words if word.id in annotated]
 
-    def validate(self, sentence: Sentence, value: Any) -> str:
+    def validate(self, sentence: Sentence, value: Any, other: Document | None) -> str:
         is_key = isinstance(value, str) and value.isprintable()
         if value != "" and not (is_key and inventory_of(sentence.document.work).concept(value)):
             raise InputError(

@@ -1,6 +1,7 @@
 """What Carmel's commands share."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -29,10 +30,15 @@ class CarmelCommand(BaseCommand):
             raise CommandError(
                 f"The database cannot be used: {' '.join(str(error).split())}"
             ) from error
+        except BrokenPipeError:  # as in `carmel read book.txt | head`
+            os._exit(0)
         except OSError as error:
             raise CommandError(
                 f"{error.filename or 'Failed'}: {error.strerror or error}"
             ) from error
+
+    def print_lines(self, lines: Iterable[str]) -> None:
+        self.stdout.write("".join(f"{line}\n" for line in lines), ending="")
 
     def tell(self, message: str) -> None:
         """On standard error, and not in the red of an error."""

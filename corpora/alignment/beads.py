@@ -4,9 +4,10 @@ from bisect import bisect_left
 
 import numpy as np
 
-from corpora.alignment import bundled
+from corpora.alignment import bundled, encoder
 from corpora.alignment.engine.bead_features import SentenceToAlign
-from corpora.alignment.engine.sentences import Bitext, align_sentences
+from corpora.alignment.engine.bitext import Bitext
+from corpora.alignment.engine.sentences import align_sentences
 from corpora.alignment.lexical import Dictionaries, lemmatised
 from corpora.alignment.models import Alignment
 from corpora.jobs.runner import Run
@@ -19,7 +20,9 @@ def align_documents(
 ) -> None:
     (source_text, rows), (target_text, columns) = _read(source), _read(target)
     run.report(0.2)
-    bitext = Bitext(source_text, target_text, (dictionaries(source), dictionaries(target)))
+    profile = encoder.profile_of(source.work.project)
+    vectors = encoder.load().word_vectors if profile == "best" else None
+    bitext = Bitext(source_text, target_text, (dictionaries(source), dictionaries(target)), vectors)
     stored = Alignment.objects.filter(source=source, target=target)
     while True:
         fixed = _fixed_beads(stored.first())
@@ -31,7 +34,10 @@ def align_documents(
             for start, end in fixed
         ]
         ladder = align_sentences(
-            bitext, bundled.load_weights(), kept, lambda done: run.report(0.4 + 0.6 * done)
+            bitext,
+            bundled.load_bead_model(profile),
+            kept,
+            lambda done: run.report(0.4 + 0.6 * done),
         )
         cuts = [[rows[i], columns[j]] for i, j in ladder.cuts.tolist()]
         starts = {tuple(start) for start, _ in fixed}
@@ -43,7 +49,8 @@ def align_documents(
                 source=source,
                 target=target,
                 defaults={
-                    "model": bundled.model_name(),
+                    "model": bundled.bead_model_name(profile),
+                    "is_translation": ladder.is_translation,
                     "cuts": cuts,
                     "confidence": ladder.confidence.round(3).tolist(),
                     "fixed": [k for k, cut in enumerate(cuts) if tuple(cut) in starts],
@@ -55,7 +62,7 @@ def align_documents(
 
 
 def _fixed_beads(alignment: Alignment | None) -> list[list[list[int]]]:
-    return [alignment.cuts[k : k + 2] for k in sorted(alignment.fixed)] if alignment else []
+    return alignment.fixed_beads() if alignment else []
 
 
 def _read(document: Document) -> tuple[list[SentenceToAlign], list[int]]:

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, repeat
 
 import numpy as np
 
 from corpora.alignment.engine.ladders import join_ladders
 from corpora.alignment.models import Alignment
 from corpora.projects.models import User
-from corpora.review.resolution import resolve
+from corpora.review.resolution import Origin, resolve
 from corpora.texts.models import Document, Sentence, Work
 from corpora.texts.outputs import LINKS
 from corpora.texts.reading import BATCH, sentences_between
@@ -76,19 +76,22 @@ def column(rows: Sequence[Row], index: int) -> list[Sentence]:
 
 def links_in(
     documents: Sequence[Document], rows: Sequence[Row], viewer: User | None = None
-) -> dict[WordKey, list[WordKey]]:
-    """Each word's linked words, in both directions. A link holds while its words share a row."""
+) -> dict[WordKey, dict[WordKey, float]]:
+    """Each word's linked words, with confidences. A link holds while its words share a row."""
     row_of = [
         {word[0]: n for n, row in enumerate(rows) for s in row[k] for word in s.packed_words}
         for k in range(len(documents))
     ]
-    links = defaultdict(list)
+    links: dict[WordKey, dict[WordKey, float]] = defaultdict(dict)
     for pair in combinations(documents, 2):
         first, second = link_order(*pair)
         a, b = documents.index(first), documents.index(second)
         for word, annotation in resolve(column(rows, a), LINKS, viewer, second).items():
-            for other in annotation.value:
+            confidences = (
+                repeat(1.0) if annotation.origin != Origin.MACHINE else annotation.evidence
+            )
+            for other, confidence in zip(annotation.value, confidences, strict=False):
                 if row_of[a].get(word, -1) == row_of[b].get(other):
-                    links[first.pk, word].append((second.pk, other))
-                    links[second.pk, other].append((first.pk, word))
+                    links[first.pk, word][second.pk, other] = confidence
+                    links[second.pk, other][first.pk, word] = confidence
     return links

@@ -29,7 +29,7 @@ def check_size(size: int) -> None:
         )
 
 
-def decode(content: bytes, name: str, language: str) -> str:
+def decode(content: bytes, name: str, language: str, may_be_blank: bool = False) -> str:
     found = chardet.detect(
         content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS.get(language)
     )
@@ -48,6 +48,11 @@ def decode(content: bytes, name: str, language: str) -> str:
             offset=error.start,
             encoding=found["encoding"],
         ) from error
-    if not text.strip():
+    if not text.strip() and not (may_be_blank and text):
         raise InputError(gettext_noop("%(name)s is empty."), name=name)
     return text
+
+
+def lines_of(text: str) -> list[str]:
+    """Blank lines are kept, since formats that pair lines count them."""
+    return text.removesuffix("\n").split("\n")

@@ -11,7 +11,7 @@ from corpora.projects.rest import Children, Endpoint
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
-    work = serializers.IntegerField(source="work_id")
+    work = serializers.IntegerField(source="work_id", allow_null=True)
 
     class Meta:
         model = Job

@@ -23,7 +23,7 @@ class Job(InProject):
     """One step on one subject. The same row is queued again whenever its inputs change."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
-    work_id = models.BigIntegerField()
+    work_id = models.BigIntegerField(null=True)  # none for an install
     key = models.CharField(max_length=100)  # the kind and the arguments
     kind = models.CharField(max_length=30)
     arguments = models.JSONField()

@@ -41,9 +41,9 @@ class Planner:
     Use it inside `writing`, asking for each step after those that it depends on.
     """
 
-    def __init__(self, project_id: int, work_id: int) -> None:
+    def __init__(self, project_id: int, work_id: int | None) -> None:
         self._owner = {"project_id": project_id, "work_id": work_id}
-        self._jobs = {job.key: job for job in Job.objects.filter(work_id=work_id)}
+        self._jobs = {job.key: job for job in Job.objects.filter(**self._owner)}
         self._wanted: set[str] = set()
 
     def want(
@@ -94,6 +94,12 @@ class Planner:
         """Forget the jobs of documents that are gone. One that is running stops by itself."""
         if unwanted := self._jobs.keys() - self._wanted:
             Job.objects.filter(**self._owner, key__in=unwanted).delete()
+
+
+def run_once(project_id: int, kind: str) -> None:
+    """Queue a step that belongs to no work, unless it is under way. Use it inside `writing`."""
+    Planner(project_id, None).want(kind, [], "")
+    _requeue(Job.objects.filter(project_id=project_id, kind=kind).exclude(state__in=ACTIVE))
 
 
 def cancel(user: User, job: Job) -> None:

@@ -19,6 +19,7 @@ def step_of(kind: str) -> Step:
     return steps[kind]
 
 
-def plan(work_id: int) -> None:
+def plan(work_id: int | None) -> None:
     """Queue whatever the work lacks. Call it inside the transaction that changed the work."""
-    import_string(settings.PLAN)(work_id)
+    if work_id is not None:
+        import_string(settings.PLAN)(work_id)

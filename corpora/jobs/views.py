@@ -17,7 +17,7 @@ from corpora.projects.web import SignedInRequest
 def job_action(request: SignedInRequest, pk: int, action: str) -> HttpResponse:
     job = find(request.user, Job, pk)
     queue.ACTIONS[action](request.user, job)
-    return redirect("work", job.work_id)
+    return redirect("work", job.work_id) if job.work_id else redirect("project", job.project_id)
 
 
 @login_not_required

@@ -39,9 +39,14 @@ _OTHER = {
 
 @cache
 def abbreviations(language: str) -> Abbreviations:
+    """With no language, those of all languages."""
     return Abbreviations(
         *(
-            frozenset(f"{table['']} {table.get(language, '')}".split())
+            frozenset(
+                " ".join(
+                    table[key] for key in table if not language or key in ("", language)
+                ).split()
+            )
             for table in (_TITLES, _BEFORE_NUMBER, _OTHER)
         )
     )

@@ -28,6 +28,8 @@ def bare(word: str) -> str:
     >>> bare("l’été"), bare("كِتَـاب")
     ("l'été", 'كتاب')
     """
+    if word.isascii():
+        return word
     plain = _ARABIC_VOWELS_AND_FORMATTING.sub("", unicodedata.normalize("NFKC", word))
     return plain.translate(_TYPING_VARIANTS).strip() or word
 
@@ -39,6 +41,8 @@ def fold(word: str) -> str:
     >>> fold("Œuvrés"), fold("إلى")
     ('oeuvres', 'الي')
     """
+    if word.isascii():
+        return word.lower()
     letters = _ACCENTS.sub("", unicodedata.normalize("NFD", bare(word).casefold()))
     return unicodedata.normalize("NFC", letters).translate(_LETTER_VARIANTS) or word
 

@@ -32,5 +32,6 @@ import numba  # noqa: E402  (it reads the variable as it is imported)
 
 def kernel(function: Function) -> Function:
     # Reassociation lets sums vectorise; infinities, which log-space code needs, stay exact.
-    options = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+    # Inlined, a helper's arrays need no reference counting at each call.
+    options = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "forceinline": True}
     return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))

@@ -7,6 +7,7 @@ from itertools import pairwise
 import regex
 
 from corpora.language.abbreviations import abbreviations
+from corpora.language.quotes import closing_quotes
 from corpora.language.values import Mark, Passage, Span
 
 # In characters. Longer runs are cut at their strongest pause, so that beads stay readable and
@@ -16,20 +17,20 @@ LONGEST_SENTENCE = 1500
 _LONGEST_BY_LANGUAGE = {"ar": 400, "zh": 400, "ja": 400}
 
 _END = regex.compile(
-    r"""(?P<stop>[.!?…؟۔।]++(?:\s\.(?=\s|$))*+)
-        (?:["'’”»«“)\]\p{Cf}]|\s[»”](?=\s|$))*+
-        (?=\s|—)
+    r"""(?P<stop>[.!?…؟۔।]++(?:\s[.…]++(?=\s|$))*+ | (?:—|--)(?=\s?["'’”»]\s))
+        (?:["'’”»«“)\]_\p{Cf}]|\s[»”’)\]](?=\s|$))*+
+        (?=\s|—|--)
       | (?P<wide>[。！？]++)[」』”’）]*+""",
     regex.VERBOSE,
 )
-_NEXT_LETTER = regex.compile(r"""[\s—–\-"'‘“„«»(\[¿¡.…\p{Cf}]{0,12}+([\p{L}\p{N}])""")
+_NEXT_LETTER = regex.compile(r"""[\s—–\-_"'‘’“„«»(\[¿¡.…\p{Cf}]{0,12}+([\p{L}\p{N}])""")
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}.\-]{0,30}")
 _INITIALS = regex.compile(r"(?:\p{Lu}\.-?)*\p{Lu}|(?=\p{Arabic})\p{L}")
 _ITEM_NUMBER = regex.compile(r"\s*(?:\d{1,3}|[IVXL]{1,6})")
 _AFTER_SMALL_WORD = regex.compile(r"(?r)\b\p{Ll}+,? ")
 # In '"Why?" I asked.' the capital is no new sentence.
 _SPEAKER = regex.compile(
-    r"(?<=[?!…]['\"’”»]|\.\.['\"’”»])\s(?:\p{Lu}[\w'’.\-]*\s){1,3}"
+    r"(?<=(?:[?!…—]|\.\.|--)\s?['\"’”»])\s(?:\p{Lu}[\w'’.\-]*\s){1,3}"
     r"(?:said|asked|cried|replied|answered|exclaimed|shouted|inquired|whispered|repeated|added"
     r"|thought|muttered|murmured|demanded|continued|called|went\son)\b(?!\s?[:\"“])"
 )
@@ -69,24 +70,31 @@ def sentence_spans(text: str, language: str) -> list[Span]:
 
 def _sentence_ends(text: str, language: str) -> Iterator[int]:
     start = 0
-    has_capitals = not text.islower()
+    has_capitals, closing = not text.islower(), closing_quotes(text)
     for end in _END.finditer(text):
-        following = _NEXT_LETTER.match(text, end.end())
+        cut = end.end()
+        while cut + 1 in closing:
+            cut += 2
+        following = _NEXT_LETTER.match(text, cut)
         if not following or (has_capitals and following[1].islower() and not end["wide"]):
             continue
-        if language == "en" and _SPEAKER.match(text, end.end()):
+        if end[0] in ("—", "--") and cut == end.end():
+            continue  # only speech that breaks off ends in a dash
+        if language in ("en", "") and _SPEAKER.match(text, cut):
             continue
         if end["stop"] == "." and _ITEM_NUMBER.fullmatch(text, start, end.start()):
             continue
-        if end[0] == "." and _abbreviates(text, end.start(), following[1], language):
+        if text[end.start() : cut] == "." and _abbreviates(
+            text, end.start(), following[1], language
+        ):
             continue
-        start = end.end()
+        start = cut
         yield start
 
 
 def _abbreviates(text: str, stop: int, next_letter: str, language: str) -> bool:
     """Whether the full stop at `stop` only closes an abbreviation."""
-    last = _LAST_WORD.match(text, 0, stop)
+    last = _LAST_WORD.match(text, 0, stop - (text[stop - 1 : stop] == " "))
     if not last:
         return False
     known = abbreviations(language)

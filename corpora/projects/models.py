@@ -17,10 +17,20 @@ class Token(models.Model):
     created = models.DateTimeField(auto_now_add=True)
 
 
+class Profile(models.TextChoices):
+    BEST = "best", _("Best: uses the encoder, once that is installed")
+    FAST = "fast", _("Fast: seconds for a book")
+
+
 class Project(InProject, Versioned):
     PROJECT_PATH = "pk"
 
     name = LineField(_("name"), max_length=200)
+    profile = models.CharField(_("profile"), max_length=10, choices=Profile, default=Profile.BEST)
+    links_by_clues = models.BooleanField(
+        _("link words by Kraif and Chen’s four clues (less accurate; for comparison)"),
+        default=False,
+    )
     is_demo = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 

@@ -61,4 +61,4 @@ def require(user: User | None, permission: Permission, project_id: int) -> None:
 
 def require_administrator(user: User | None) -> None:
     if user is not None and not user.is_superuser:
-        raise PermissionDenied(gettext("Only an administrator can manage accounts."))
+        raise PermissionDenied(gettext("Only an administrator can do this."))

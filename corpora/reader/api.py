@@ -98,6 +98,7 @@ class LinkSerializer(serializers.Serializer[Any]):
     word = serializers.IntegerField()
     other_document = serializers.IntegerField()
     other_word = serializers.IntegerField()
+    confidence = serializers.FloatField()
 
 
 class PageSerializer(serializers.Serializer[Any]):
@@ -118,9 +119,9 @@ class Passage(Endpoint):
         for index in range(len(page.documents)):
             _annotate(column(page.rows, index), self.user)
         links = [
-            dict(zip(LinkSerializer._declared_fields, (*word, *other), strict=True))
+            dict(zip(LinkSerializer._declared_fields, (*word, *other, confidence), strict=True))
             for word, others in links_in(page.documents, page.rows, self.user).items()
-            for other in others
+            for other, confidence in others.items()
             if word < other
         ]
         shown = {"documents": [each.pk for each in page.documents], "end": page.end, "links": links}

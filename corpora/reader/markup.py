@@ -1,6 +1,6 @@
 """Sentences as HTML in which each token knows its words and their links."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
@@ -12,7 +12,7 @@ from corpora.texts.words import tokens_of
 
 
 def sentence_html(
-    sentence: Sentence, links: Mapping[WordKey, Sequence[WordKey]], decided: set[WordKey]
+    sentence: Sentence, links: Mapping[WordKey, Iterable[WordKey]], decided: set[WordKey]
 ) -> SafeString:
     """A token stays one element, so that Arabic letters join across its clitics."""
     text, document = sentence.text, sentence.document_id

@@ -17,10 +17,16 @@ class SeenVersionSerializer(serializers.Serializer[Any]):
 
 
 class NewDecisionSerializer(SeenVersionSerializer):
-    layer = serializers.CharField(help_text="tags or senses")
+    layer = serializers.CharField(help_text="tags, links or senses")
     word = serializers.IntegerField(source="word_id")
     value = serializers.JSONField(
         help_text='Tags: {"tag": "NOUN", "lemma": "sea"}. Senses: a concept, or "" for none.'
+    )
+    other_document = serializers.IntegerField(
+        min_value=1,
+        max_value=2**63 - 1,
+        required=False,
+        help_text="For links, whose value is word ids.",
     )
     blind = serializers.BooleanField(default=False)
     adjudicates = serializers.BooleanField(default=False)

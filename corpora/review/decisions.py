@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import Q
+
 from corpora.jobs.steps import plan
 from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.projects.locking import writing
@@ -11,7 +13,8 @@ from corpora.projects.permissions import Permission, require
 from corpora.review.layers import layers
 from corpora.review.models import Decision
 from corpora.review.resolution import Origin, resolve
-from corpora.texts.models import Sentence, Work
+from corpora.texts.models import Document, Sentence
+from corpora.texts.outputs import LINKS
 from corpora.texts.words import touch
 
 
@@ -23,6 +26,7 @@ def decide(
     layer: str,
     word_id: int,
     value: Any,
+    other_document: int | None = None,
     blind: bool = False,
     adjudicates: bool = False,
 ) -> Decision:
@@ -34,21 +38,27 @@ def decide(
         raise InputError(message, layers=", ".join(layers()))
     if blind and adjudicates:
         raise InputError(gettext_noop("An adjudication cannot be blind."))
-    value = layers()[layer].validate(sentence, value)
+    other = sentence.document.work.documents.filter(pk=other_document or 0).first()
+    if layers()[layer].has_other_document != (other_document is not None) or (
+        other_document and not other
+    ):
+        raise InputError(gettext_noop("Links, and only links, name another document of this work."))
+    value = layers()[layer].validate(sentence, value, other)
     with writing(project_id):
         sentence.change(version)
         current = Sentence.objects.get(pk=sentence.pk, document__ready=True)
         if all(word.id != word_id for word in current.words):
             raise Conflict(gettext_noop("That word is not in this sentence. Reload the text."))
-        before = resolve([current], layer).get(word_id)
+        before = resolve([current], layer, other=other).get(word_id)
         if before and before.origin == Origin.ADJUDICATED and not adjudicates:
             raise Conflict(gettext_noop("A curator has settled this word."))
-        return _record(
+        return record(
             Decision(
                 author=user,
                 layer=layer,
                 sentence=sentence,
                 word_id=word_id,
+                other_document=other,
                 value=value,
                 corrects=before is None or before.value != value,
                 blind=blind,
@@ -62,11 +72,13 @@ def undo(user: User, decision: Decision, version: int) -> Decision:
     project_id = sentence.document.work.project_id
     is_own = decision.author == user and not decision.adjudicates
     require(user, Permission.DECIDE if is_own else Permission.ADJUDICATE, project_id)
+    if decision.word_id is None:
+        raise Conflict(gettext_noop("To take back a bead, set the beads that should be there."))
     with writing(project_id):
         sentence.change(version)
         if Decision.objects.filter(undoes=decision).exists():
             raise Conflict(gettext_noop("This decision has been undone already."))
-        return _record(
+        return record(
             Decision(
                 author=user,
                 layer=decision.layer,
@@ -80,7 +92,8 @@ def undo(user: User, decision: Decision, version: int) -> Decision:
         )
 
 
-def _record(decision: Decision) -> Decision:
+def record(decision: Decision) -> Decision:
+    """Call this inside `writing`."""
     decision.save()
     document = decision.sentence.document
     touch(document, [decision.sentence])
@@ -89,14 +102,16 @@ def _record(decision: Decision) -> Decision:
     return decision
 
 
-def judged_words(sentences: Sequence[Sentence]) -> set[int]:
-    """The words that a job may not split anew: those with a decision or a given annotation."""
+def judged_words(document: Document, sentences: Sequence[Sentence]) -> set[int]:
+    """The words that a job may not split anew: those in a decision or a given annotation."""
     decided = Decision.objects.filter(sentence__in=[sentence.pk for sentence in sentences])
+    linked = Decision.objects.filter(other_document=document, layer=LINKS, undoes=None)
     given = {word for s in sentences for rows in (s.given or {}).values() for word, _ in rows}
-    return given.union(decided.values_list("word_id", flat=True))
+    own = filter(None, decided.values_list("word_id", flat=True))
+    return given.union(own, *filter(None, linked.values_list("value", flat=True)))
 
 
-def count_corrections(work: Work, layer: str) -> int:
-    return Decision.objects.filter(
-        sentence__document__work=work, layer=layer, corrects=True
-    ).count()
+def count_corrections(layer: str, *documents: Document) -> int:
+    """In these documents; for beads and links, between them."""
+    found = Decision.objects.filter(sentence__document__in=documents, layer=layer, corrects=True)
+    return found.filter(Q(other_document=None) | Q(other_document__in=documents)).count()

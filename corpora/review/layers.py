@@ -7,16 +7,17 @@ from typing import Any, Protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from corpora.texts.models import Sentence
+from corpora.texts.models import Document, Sentence
 
 
 class Layer(Protocol):
     name: str
+    has_other_document: bool
 
     def items(self, sentence: Sentence, annotated: Collection[int]) -> list[int]:
         """The ids of the words that a person confirms to review the sentence."""
 
-    def validate(self, sentence: Sentence, value: Any) -> Any:
+    def validate(self, sentence: Sentence, value: Any, other: Document | None) -> Any:
         """The value as it is stored. Raises InputError if it cannot be one of this layer's."""
 
     def present(self, value: Any) -> Any:

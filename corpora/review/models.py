@@ -17,7 +17,7 @@ class Decision(InProject):
     created = models.DateTimeField(auto_now_add=True)
     layer = models.CharField(max_length=10)
     sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="decisions")
-    word_id = models.PositiveIntegerField()
+    word_id = models.PositiveIntegerField(null=True)  # none for a bead
     other_document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
     value = models.JSONField(null=True)
     corrects = models.BooleanField()  # whether later layers have to be computed again

@@ -56,7 +56,7 @@ def resolve(
         ):
             origin = Origin.CHECKED if sentence.document.given_is_checked else Origin.GIVEN
             found[word] = Annotation(value, 1.0, None, origin)
-    histories = defaultdict(list)
+    histories: dict[Any, list[Decision]] = defaultdict(list)
     for decision in Decision.objects.filter(**scope).select_related("author").order_by("-id"):
         histories[decision.word_id].append(decision)
     for word, history in histories.items():

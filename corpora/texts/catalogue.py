@@ -18,6 +18,14 @@ class File(NamedTuple):
     content: bytes
 
 
+def change_methods(user: User, project: Project, version: int, **fields: Any) -> None:
+    require(user, Permission.RUN_JOBS, project.pk)
+    with writing(project.pk):
+        project.change(version, **fields)
+        for work in project.works.all():
+            plan(work.pk)
+
+
 def create_work(user: User | None, project: Project, **fields: Any) -> Work:
     require(user, Permission.MANAGE_TEXTS, project.pk)
     return project.works.create(**fields)

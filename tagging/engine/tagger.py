@@ -2,10 +2,11 @@
 
 import json
 import lzma
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypedDict
 
+from corpora.language.folding import bare
 from corpora.language.values import TaggedToken
 from tagging.engine.clitics import CliticCounts, CliticSplitter, count_clitics
 from tagging.engine.hmm import Hmm, HmmCounts, count_hmm
@@ -52,11 +53,32 @@ def train(
 
 
 class Tagger:
+    """Its parts are built when they are first used, so that `look_up` starts at once."""
+
     def __init__(self, stored: bytes) -> None:
-        model: Model = json.loads(lzma.decompress(stored))
-        self.hmm = Hmm(model["hmm"], model["language"])
-        self.split = CliticSplitter(model["clitics"], self.hmm).split
-        self.lemma = lru_cache(_CACHED_LEMMAS)(Lemmatiser(model["lemmas"], model["language"]).lemma)
+        self._model: Model = json.loads(lzma.decompress(stored))
+
+    @cached_property
+    def hmm(self) -> Hmm:
+        return Hmm(self._model["hmm"], self._model["language"])
+
+    @cached_property
+    def split(self) -> Callable[[Sequence[Sequence[str]]], list[list[tuple[str, ...]]]]:
+        return CliticSplitter(self._model["clitics"], self.hmm).split
+
+    @cached_property
+    def lemma(self) -> Callable[[str, str], str]:
+        lemmatiser = Lemmatiser(self._model["lemmas"], self._model["language"])
+        return lru_cache(_CACHED_LEMMAS)(lemmatiser.lemma)
+
+    def look_up(self, form: str) -> tuple[str, str]:
+        """A word's commonest tag and lemma in training, whatever its context: rough, but quick."""
+        words, word = self._model["hmm"]["words"], bare(form)
+        tags = words.get(word.lower()) or words.get(word)
+        if not tags:
+            return "PROPN" if word[:1].isupper() else "NOUN", word
+        tag = max(tags, key=tags.__getitem__)
+        return tag, self._model["lemmas"].get(tag, {}).get(word.lower(), word)
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Guess]]:
         """Tag sentences of words, as `split` gives them."""

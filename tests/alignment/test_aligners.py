@@ -4,20 +4,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import check_grad
 
-from corpora.alignment.bundled import load_weights
+from corpora.alignment.bundled import load_bead_model
 from corpora.alignment.engine import bead_training
-from corpora.alignment.engine.sentences import Bitext, align_sentences
-from corpora.alignment.engine.words import TextToLink, link_words
+from corpora.alignment.engine.bitext import Bitext, untagged
+from corpora.alignment.engine.cells import TextToLink
+from corpora.alignment.engine.linking import link_words
+from corpora.alignment.engine.sentences import align_sentences
 from corpora.formats import plain_text
 from corpora.language.sentences import split_sentences
-from scripts.train_beads import to_align
 from tests.support import DEMO
 
 
 def sentences(content, language):
     paragraphs = plain_text.read(content, "book.txt", language)
     passages = [s for p in paragraphs if not p.aside for s in split_sentences(p, language)]
-    return to_align([passage.text for passage in passages], language)
+    return [untagged(passage.text, starts_chapter=passage.heading) for passage in passages]
 
 
 def demo(language):
@@ -25,7 +26,7 @@ def demo(language):
 
 
 def aligned(source, target, fixed=()):
-    return align_sentences(Bitext(source, target), load_weights(), fixed)
+    return align_sentences(Bitext(source, target), load_bead_model("fast"), fixed)
 
 
 @pytest.mark.parametrize(
@@ -76,18 +77,44 @@ def test_extracts_are_found_in_the_whole_book(data):
     assert (paired >= galapagos).mean() > 0.9
 
 
+def test_three_volumes_with_their_prefaces_meet_one_chapter_by_chapter(data):
+    folder = data / "books" / "borrow_bible_in_spain"
+    english = sentences((folder / "en.txt").read_bytes(), "en")
+    spanish = [
+        s for path in sorted(folder.glob("es.*")) for s in sentences(path.read_bytes(), "es")
+    ]
+    headings = [[k for k, s in enumerate(text) if s.starts_chapter] for text in (english, spanish)]
+    assert set(zip(*headings, strict=True)) <= set(map(tuple, aligned(english, spanish).cuts))
+
+
+def test_unrelated_texts_are_not_paired():
+    ladder = aligned(demo("en")[:17], demo("fr")[20:])
+    assert not ladder.is_translation
+    assert not ladder.paired().any() and not ladder.confidence.any()
+    assert ladder.cuts[-1].tolist() == [17, len(demo("fr")) - 20]
+
+
+def test_two_books_of_one_author_are_unrelated(data):
+    files = ("verne_80days/fr", "verne_capitaine15/en")
+    source, target = (
+        sentences((data / f"books/{name}.txt").read_bytes(), name[-2:])[:500] for name in files
+    )
+    assert not aligned(source, target).is_translation
+
+
 def pairs(links):
     return set(zip(links.source.tolist(), links.target.tolist(), strict=True))
 
 
-def test_links_are_learnt_from_co_occurrence_against_word_order():
+@pytest.mark.parametrize("method", ["fast", "clues"])
+def test_links_are_learnt_from_co_occurrence_against_word_order(method):
     colours, things = (
         {"red": "ahmar", "black": "aswad", "white": "abyad"},
         {"horse": "hisan", "house": "bayt", "boat": "qarib"},
     )
     source = [[word] for word in colours | things] + [[c, t] for c in colours for t in things]
     target = [[(colours | things)[word] for word in reversed(bead)] for bead in source]
-    found = pairs(link_words(TextToLink(source), TextToLink(target)))
+    found = pairs(link_words(TextToLink(source), TextToLink(target), method=method))
     assert found == {(k, k if k < 6 else k ^ 1) for k in range(24)}
 
 
@@ -97,6 +124,22 @@ def test_a_dictionary_links_words_that_are_seen_once():
         TextToLink([words], None, concepts) for words in (["red", "horse"], ["hisan", "ahmar"])
     )
     assert pairs(link_words(source, target)) == {(0, 1), (1, 0)}
+
+
+def test_a_lexicon_from_elsewhere_outweighs_word_order():
+    texts = TextToLink([["red", "horse"]]), TextToLink([["hisan", "ahmar"]])
+    assert pairs(link_words(*texts)) == {(0, 0), (1, 1)}
+    lexicon = {("red", "ahmar"): 5, ("horse", "hisan"): 5}
+    assert pairs(link_words(*texts, lexicon=lexicon)) == {(0, 1), (1, 0)}
+
+
+def test_the_best_aligner_follows_the_vectors():
+    """Two words change places, which only their vectors show."""
+    texts = TextToLink([list("abcdef")]), TextToLink([list("uvwxyz")])
+    order = [0, 1, 3, 2, 4, 5]
+    sides = np.eye(6, dtype=np.float32), np.eye(6, dtype=np.float32)[order]
+    vectors = tuple(lambda start, end, side=side: 0.9 * side[start:end] for side in sides)
+    assert pairs(link_words(*texts, method="best", vectors=vectors)) == set(enumerate(order))
 
 
 def test_untranslated_beads_have_no_links():

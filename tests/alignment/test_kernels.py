@@ -3,16 +3,22 @@
 from itertools import combinations, pairwise, product
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
+from scipy import sparse, stats
 
 from corpora.alignment.engine import lattice, word_models
 from corpora.alignment.engine.arrays import strongest_pairs
 from corpora.alignment.engine.band import band_around, heaviest_chain, transposed
-from corpora.alignment.engine.bead_features import TRANSLATED, weigh_side
+from corpora.alignment.engine.bead_details import SPREAD, word_evidence
+from corpora.alignment.engine.bead_features import weigh_side
+from corpora.alignment.engine.bitext import TRANSLATED, lexis
+from corpora.alignment.engine.cells import TextToLink, number_cells
+from corpora.alignment.engine.clues import co_occurrence
 from corpora.alignment.engine.ladders import join_ladders
-from corpora.alignment.engine.vocabulary import Numbered
+from corpora.alignment.engine.network import fit_network
+from corpora.alignment.engine.vocabulary import number_words
 
 RANDOM = st.integers(0, 9999).map(np.random.default_rng)
 NO_ANCHORS = np.empty((0, 2), np.int64)
@@ -93,12 +99,65 @@ def test_the_lattice(random, height, width):
     assert best == max(weights, key=weights.get)
 
 
+def random_bitext(random):
+    """Two texts of three sentences over four words, and a table between them."""
+    texts = (np.split((random.permutation(6) % 4).astype(str), [2, 3]) for _ in range(2))
+    left, right = (number_words([list(map(str, s)) for s in text], 5) for text in texts)
+    table = random.random((4, 4)) * random.integers(2, size=(4, 4))
+    rows = sparse.csr_array(table)
+    return lexis(left, right, rows), lexis(right, left, rows.T), table
+
+
+@given(RANDOM)
+def test_word_evidence(random):
+    left, right, table = random_bitext(random)
+    words, others, places = left.text.words, right.text.words, (np.arange(6) + 0.5) / 6
+    spread, scratch = SPREAD + 1 / 6, np.full(4, -1)
+    evidence, best = word_evidence(left, words, others, scratch)
+    for i, word in enumerate(words):
+        if left.trust[word]:
+            near = stats.cauchy(places[i], spread)
+            weights = table[word, others] * near.pdf(places) / (near.cdf(1) - near.cdf(0))
+            lift = weights.mean() / table[word, others].mean()
+            assert evidence[i] == pytest.approx(np.log(1 - left.trust[word] * (1 - lift)))
+            assert weights[best[i]] == pytest.approx(weights.max())
+    assert (scratch == -1).all()
+
+
+@given(st.integers(2, 60), RANDOM)
+def test_co_occurrence(beads, random):
+    a, b = random.integers(1, beads + 1, size=2)
+    k = random.integers(max(a + b - beads, 1), min(a, b) + 1)
+    expected = -stats.hypergeom.logsf(k - 1, beads, a, b) if k * beads > a * b else 0
+    assert co_occurrence(*np.array([[k], [a], [b], [beads]]))[0] == pytest.approx(expected)
+
+
+@given(st.lists(st.tuples(st.text("abc", max_size=3), st.text("axy", max_size=3)), min_size=1))
+def test_cells_share_a_pair_exactly_when_they_share_their_words(beads):
+    source, target = (TextToLink([list(bead[k]) for bead in beads]) for k in (0, 1))
+    cells = number_cells(source, target, {("b", "x"): 2.0, ("z", "x"): 1.0})
+    words = [pair for a, b in beads for pair in product(a, b)]
+    assert len(set(zip(words, cells.pairs, strict=True))) == len(set(words)) == len(cells.stems)
+    assert cells.known[cells.pairs].tolist() == [2 * (pair == ("b", "x")) for pair in words]
+    assert (cells.likeness[cells.pairs] > 0).tolist() == [a == b for a, b in words]
+
+
+def test_the_network_learns_what_no_line_can():
+    features = np.random.default_rng(0).normal(5, 3, (200, 2)).astype(np.float32)
+    wanted = np.abs(features[:, 0] - features[:, 1])
+
+    def loss(scores):
+        return float(((scores - wanted) ** 2).sum()), 2 * (scores - wanted)
+
+    network = fit_network(features, loss, units=6, decay=0.01, iterations=200)
+    np.testing.assert_allclose(network.load(network.stored()).scores(features), wanted, atol=0.1)
+
+
 @given(RANDOM)
 def test_span_ratios(random):
-    own, other = (Numbered(random.permutation(6) % 4, np.array([0, 2, 3, 6])) for _ in range(2))
-    table = random.random((4, 4)) * random.integers(2, size=(4, 4))
-    band = band_around(NO_ANCHORS, 3, 3)
-    side = weigh_side(np.zeros((3, 6)), own, other, sparse.csr_array(table), band)
+    left, right, table = random_bitext(random)
+    own, other = left.text, right.text
+    side = weigh_side(np.zeros((3, 7)), left, right, band_around(NO_ANCHORS, 3, 3))
     for i, (j, end) in product(range(3), combinations(range(4), 2)):
         span, expected = other.words[other.offsets[j] : other.offsets[end]], 0
         for word in own.words[own.offsets[i] : own.offsets[i + 1]]:

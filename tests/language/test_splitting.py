@@ -27,6 +27,8 @@ def pieces(text, spans):
         ("en", "We were in lat. 50 degs. south.| It froze."),
         ("en", '"Stop!" he cried.| "Who goes?"| No one came.'),
         ("en", '"Far?" I asked.| "No!" Mr. Fogg said.| "Go!"| Fix went.'),
+        ("en", '"But I—"| "Enough!"'),
+        ("fr", 'Il dit : " Non . "| " Si ! " dis-je .| Il partit .| " Adieu . "'),
         ("en", "J. R. Smith came, said I.| He left."),
         ("en", "1. The first rule.| It is short."),
         ("fr", "MM. Baring paient.| —Vraiment? dit-il.| « Oui. »| Il sort."),

@@ -33,7 +33,7 @@ def ids(corpus, owner):
         "projects": corpus.project_id,
         "members": Member.objects.get().pk,
         "works": corpus.pk,
-        "documents": sentence.document_id,
+        "documents": corpus.documents.last().pk,
         "sentences": sentence.pk,
         "decisions": decision.pk,
         "jobs": Job.objects.first().pk,
@@ -45,7 +45,7 @@ def object_urls(ids):
     for route in routes():
         if "<int:pk>" in route and not re.search("people|users", route):
             url = re.sub(r"(\w+)/<int:\w+>", lambda part: f"{part[1]}/{ids[part[1]]}", route)
-            yield url.replace("<slug:extension>", "tmx")
+            yield url.replace("<slug:extension>", "tmx") + "?source=en&target=fr"
 
 
 def test_to_a_non_member_nothing_exists(ids, client):
@@ -78,9 +78,12 @@ def test_a_viewer_can_open_every_page_and_reading_writes_nothing(ids, client, me
     ("role", "allowed"),
     [
         ("viewer", set()),
-        ("annotator", {"decide"}),
-        ("curator", {"decide", "retry", "create", "edit", "upload"}),
-        ("owner", {"decide", "retry", "create", "edit", "upload", "rename", "invite"}),
+        ("annotator", {"decide", "bead"}),
+        ("curator", {"decide", "bead", "methods", "retry", "create", "edit", "upload"}),
+        (
+            "owner",
+            {"decide", "bead", "methods", "retry", "create", "edit", "upload", "rename", "invite"},
+        ),
     ],
 )
 def test_roles(ids, client, member, role, allowed):
@@ -89,10 +92,16 @@ def test_roles(ids, client, member, role, allowed):
     decision = {"version": 2, "layer": "senses", "word": ids["words"], "value": ""}
     requests = {
         "decide": ("POST", "sentences/{sentences}/decisions", decision),
+        "bead": (
+            "POST",
+            "documents/{documents}/alignment",
+            {"version": 1, "start": [0, 0], "end": [1, 1]},
+        ),
+        "methods": ("PATCH", "projects/{projects}/methods", {"version": 1, "profile": "fast"}),
         "retry": ("POST", "jobs/{jobs}/retry", {}),
         "create": ("POST", "projects/{projects}/works", {"title": "More"}),
         "edit": ("PATCH", "documents/{documents}", {"version": 1, "year": 1850}),
-        "rename": ("PATCH", "projects/{projects}", {"version": 1, "name": "Other"}),
+        "rename": ("PATCH", "projects/{projects}", {"version": 2, "name": "Other"}),
         "invite": (
             "POST",
             "projects/{projects}/members",

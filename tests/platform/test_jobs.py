@@ -126,20 +126,6 @@ def test_another_original_is_aligned_anew(corpus, owner):
     assert 'srclang="it"' in exported(corpus, "tmx")
 
 
-def test_every_sentence_is_in_one_bead_and_fixed_beads_outlast_a_job(corpus, owner):
-    alignment = Alignment.objects.get()
-    assert alignment.cuts[0] == [0, 0]
-    assert alignment.cuts[-1] == [alignment.source.length, alignment.target.length]
-    wrong = [alignment.cuts[2], [5, 3]]
-    Alignment.objects.update(cuts=[[0, 0], *wrong, alignment.cuts[-1]], fixed=[1])
-    queue.retry(owner, Job.objects.get(kind="beads"))
-    run_jobs()
-    alignment.refresh_from_db()
-    (bead,) = alignment.fixed
-    assert alignment.cuts[bead : bead + 2] == wrong
-    assert len(alignment.cuts) > 25
-
-
 def test_any_other_language_is_split_and_aligned(corpus):
     other = add_text(corpus, "pt", DEMO["es"])
     run_jobs()

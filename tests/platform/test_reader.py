@@ -39,7 +39,7 @@ def test_translations_meet_through_the_original_and_have_their_own_links(corpus,
         find_word(corpus, "كانت أشجار", "الضفة")[1],
     )
     link = {"document": french.pk, "word": rive, "other_document": arabic.pk, "other_word": shore}
-    assert link in response.json()["links"]
+    assert link | {"confidence": pytest.approx(1, abs=0.3)} in response.json()["links"]
 
 
 def test_the_card_gives_the_evidence(corpus, api):

@@ -84,6 +84,19 @@ def test_from_upload_to_export(page, tmp_path):
     wait_for_jobs(page)
     work = page.url
 
+    box = page.locator(".map .frame").first.bounding_box()
+    page.mouse.click(box["x"] + 0.06 * box["width"], box["y"] + box["height"] / 2)
+    expect(page.locator("tbody tr").first).to_contain_text("We left the port")
+    page.goto(work)
+    page.get_by_role("link", name="Lexicon").click()
+    page.get_by_label("Languages").select_option("en-fr")
+    page.get_by_role("searchbox").fill("bank")
+    page.keyboard.press("Enter")
+    page.locator("summary", has_text="rive").click()
+    page.locator("details[open] .example", has_text="Tall trees").click()
+    expect(page.locator("tbody tr").first).to_contain_text("De grands arbres")
+    page.goto(work)
+
     page.get_by_role("link", name="Read", exact=True).click()
     page.get_by_label("Chapter").select_option("2")
     page.get_by_role("button", name="Go").click()

@@ -31,6 +31,7 @@ def test_install_then_process(tmp_path, nltk_data):
         ("process book.txt -o out", "LANGUAGE=FILE"),
         ("process fr=/dev/null -o out", "is empty"),
         ("install wordnets --from /no/such", "lacks these NLTK packages"),
+        ("install encoder", "CARMEL_OFFLINE"),
         ("add_user a/b", "valid username"),
     ],
 )

@@ -1,15 +1,23 @@
 import hashlib
 import shutil
-import threading
 import zipfile
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 
 from corpora.jobs import queue
 from corpora.language.errors import InputError, ResourceMissing
-from tests.support import DEMO, MONEY_BANK, RIVER_BANK, add_text, exported, run_jobs, states
+from tests.support import (
+    DEMO,
+    MONEY_BANK,
+    RIVER_BANK,
+    add_text,
+    exported,
+    run_jobs,
+    serving_on_loopback,
+    states,
+)
 from wsd import wordnets
 from wsd.engine.inventory import Inventory
 
@@ -24,15 +32,9 @@ def mirror(nltk_data, tmp_path, settings, home):
         for path in folder.iterdir()
     )
     (folder / "index.xml").write_text(f"<nltk_data><packages>{packages}</packages></nltk_data>")
-    server = ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    )
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    settings.NLTK_INDEX_URL = f"http://127.0.0.1:{server.server_port}/index.xml"
-    settings.CARMEL_OFFLINE = False
-    yield folder
-    server.shutdown()
-    server.server_close()
+    with serving_on_loopback(partial(SimpleHTTPRequestHandler, directory=folder)) as address:
+        settings.NLTK_INDEX_URL, settings.CARMEL_OFFLINE = f"{address}/index.xml", False
+        yield folder
 
 
 def test_the_packages_oddities(home, nltk_data):

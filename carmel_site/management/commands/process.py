@@ -11,6 +11,8 @@ from django.core.management.base import CommandError
 
 from carmel_site import database
 from carmel_site.management.base import CarmelCommand, progress_bars
+from carmel_site.management.files import add_profile_argument, chosen_profile
+from corpora.alignment.models import Alignment
 from corpora.exchange import exports, uploads
 from corpora.jobs.models import State
 from corpora.jobs.runner import run_next
@@ -29,15 +31,19 @@ class Command(CarmelCommand):
             help="the original first; join volumes with commas, as in es=1.txt,2.txt",
         )
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
-        parser.add_argument("--profile", choices=["fast"], default="fast")
-        parser.add_argument("--method", choices=["ili"], default="ili", help="for senses")
+        add_profile_argument(parser)
+        parser.add_argument("--method", choices=["clues"], help="link words by the paper's clues")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not getattr(settings, "IS_SCRATCH", False):
             raise CommandError("Run this as `carmel process`, which leaves the site's data alone.")
         arguments = [_parse(argument) for argument in options["documents"]]
         database.migrate()
-        project = Project.objects.create(name="process")
+        project = Project.objects.create(
+            name="process",
+            profile=chosen_profile(options["profile"]),
+            links_by_clues=bool(options["method"]),
+        )
         work = project.works.create(title=arguments[0][1][0].stem)
         for language, paths in arguments:
             with ExitStack() as stack:
@@ -52,6 +58,11 @@ class Command(CarmelCommand):
             if job.state != State.WAITING:
                 raise CommandError(f"{job.label} {job.subject}: {job.message}")
             self.tell(job.message)
+
+        for unrelated in Alignment.objects.filter(is_translation=False):
+            self.tell(
+                f"The {unrelated.target} text is no translation of the first: nothing was paired."
+            )
 
         named = _names(work)
         for index, (name, document) in enumerate(named):

@@ -9,7 +9,7 @@ from scipy import sparse
 from corpora.alignment.engine.arrays import Floats, Integers, strongest_pairs
 from corpora.language.kernels import kernel
 
-MARGIN = 5  # sentences on each side of an anchor
+MARGIN = 3  # sentences on each side of an anchor
 WIDEST_SEARCH = 60  # sentences on each side of the diagonal, where there are no anchors
 CANDIDATES_PER_SENTENCE = 3
 # Only words in at most this many sentences, or this share of a long book's, make anchors.
@@ -113,3 +113,10 @@ def transposed(band: Band) -> Band:
     low = np.searchsorted(band.high, columns)
     high = np.searchsorted(band.low, columns, side="right") - 1
     return Band(low, high, np.concatenate([[0], np.cumsum(high - low + 1)]))
+
+
+def node_cuts(band: Band, nodes: Integers | None = None) -> Integers:
+    """(nodes, 2): the cut that each node stands for. All nodes, unless some are given."""
+    nodes = np.arange(band.starts[-1]) if nodes is None else nodes
+    rows = np.searchsorted(band.starts, nodes, side="right") - 1
+    return np.column_stack([rows, nodes - band.starts[rows] + band.low[rows]])

@@ -22,8 +22,8 @@ SHAPES = np.array(
 SOURCE_ONLY, TARGET_ONLY, PAIRED = range(3)
 KINDS = 3
 KIND_OF_SHAPE = np.minimum(np.arange(len(SHAPES)), PAIRED)
-# exp() of anything lower adds nothing to 1.
-_NEGLIGIBLE = -30.0
+# exp() of anything lower is lost in a single-precision posterior.
+_NEGLIGIBLE = -17.0
 
 
 @kernel
@@ -33,6 +33,11 @@ def node_after(band: Band, i: int, j: int, shape: int) -> int:
     if i >= len(band.low) or not band.low[i] <= j <= band.high[i]:
         return -1
     return int(band.starts[i] + j - band.low[i])
+
+
+@kernel
+def _is_reached(weights: Floats, node: int) -> bool:
+    return bool(max(weights[node, 0], weights[node, 1], weights[node, 2]) > -np.inf)
 
 
 @kernel
@@ -50,7 +55,7 @@ def best_path(band: Band, scores: Singles, transitions: Floats) -> Integers:
     for i in range(len(band.low)):
         for j in range(band.low[i], band.high[i] + 1):
             node = band.starts[i] + j - band.low[i]
-            for shape in range(len(SHAPES)):
+            for shape in range(len(SHAPES) if _is_reached(best, node) else 0):
                 after, kind = node_after(band, i, j, shape), KIND_OF_SHAPE[shape]
                 for before in range(KINDS if after >= 0 else 0):
                     score = best[node, before] + transitions[before, kind] + scores[node, shape]
@@ -78,6 +83,8 @@ def forward_backward(
     for i in range(len(band.low)):
         for j in range(band.low[i], band.high[i] + 1):
             node = band.starts[i] + j - band.low[i]
+            if not _is_reached(arriving, node):
+                continue
             for before in range(KINDS):
                 for kind in range(KINDS):
                     weight = arriving[node, before] + transitions[before, kind]
@@ -96,6 +103,8 @@ def forward_backward(
     for i in range(len(band.low) - 1, -1, -1):
         for j in range(band.high[i], band.low[i] - 1, -1):
             node = band.starts[i] + j - band.low[i]
+            if not _is_reached(arriving, node):
+                continue
             onward[:] = -np.inf
             for shape in range(len(SHAPES)):
                 after, kind = node_after(band, i, j, shape), KIND_OF_SHAPE[shape]

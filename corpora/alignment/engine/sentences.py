@@ -1,35 +1,32 @@
-"""Sentence alignment: anchors, a CRF over the beads near them, then again with a learnt lexicon."""
+"""Sentence alignment: anchors, a CRF over the beads near them, again with a learnt lexicon, and
+last a network over the beads that are still in doubt."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from corpora.alignment.engine.arrays import Floats, Integers, Singles, strongest_pairs
-from corpora.alignment.engine.band import Band, band_around, find_anchors, transposed
-from corpora.alignment.engine.bead_features import (
-    LENGTH,
-    SentenceToAlign,
-    Side,
-    bead_features,
-    sentence_cues,
-    weigh_side,
-)
+from corpora.alignment.engine.arrays import Floats, Integers, Singles
+from corpora.alignment.engine.band import Band, band_around, node_cuts
+from corpora.alignment.engine.bead_features import LEARNT_FEATURES, Side, bead_features
+from corpora.alignment.engine.bitext import Bitext, Ladder
 from corpora.alignment.engine.lattice import SHAPES, best_path, forward_backward
-from corpora.alignment.engine.vocabulary import Dictionary, likeness, number_words
+from corpora.alignment.engine.network import Network
 
-STEM_LENGTH = 6
-# The lexicon is drawn from beads at least this sure, and from pairs that meet this often.
-SURE_BEAD, LEAST_MEETINGS, LEAST_DICE, TRANSLATIONS_PER_WORD = 0.5, 3, 0.2, 3
-LEAST_ANCHORS_FOR_RATIO = 20
-# Passes go on until this share of the cuts stays put; texts with no script in common need more.
-SETTLED, MOST_PASSES = 0.8, 4
+# Passes go on until this share of the beads stays put; texts with no script in common need more.
+SETTLED, MOST_PASSES = 0.7, 4
 # Features are scored a block at a time, so that their memory stays constant.
-NODES_PER_BLOCK = 2000
+NODES_PER_BLOCK = 1000
+# The network sees the beads to which the linear model gives at least this posterior.
+IN_DOUBT = 2e-4
+# Texts are unrelated if so little of the shorter is surely paired, and they have so few anchors.
+# Real pairs of books reach a half even as extracts; unrelated ones stay under a tenth.
+SURE, LEAST_SURE_SHARE, LEAST_ANCHORS = 0.8, 0.2, 40
+SHORTEST_TO_JUDGE = 10  # sentences
 
 Cut = tuple[int, int]
+Fixed = Sequence[tuple[Cut, Cut]]  # beads, each as its first and its last cut; in order
 
 
 class Weights(NamedTuple):
@@ -38,82 +35,87 @@ class Weights(NamedTuple):
     transitions: Floats
 
 
-class Ladder(NamedTuple):
-    """Bead k holds the sentences from cuts[k] up to cuts[k + 1]."""
+class BeadModel(NamedTuple):
+    first: Weights
+    later: Weights  # for passes that have a lexicon
+    network: Network
 
-    cuts: Integers  # (beads + 1, 2)
-    confidence: Floats  # (beads,)
+
+class Lattice(NamedTuple):
+    """One pass of the linear model. The arrays are (nodes, shapes)."""
+
+    band: Band
+    sides: tuple[Side, Side]
+    scores: Singles
+    posteriors: Singles
+    ladder: Ladder
 
 
-class Bitext:
-    """Two texts, and what is known so far of their words and lengths."""
-
-    def __init__(
-        self,
-        source: Sequence[SentenceToAlign],
-        target: Sequence[SentenceToAlign],
-        dictionaries: tuple[Dictionary | None, Dictionary | None] = (None, None),
-    ) -> None:
-        vocabularies = [
-            number_words([sentence.words for sentence in text], STEM_LENGTH, dictionary)
-            for text, dictionary in zip((source, target), dictionaries, strict=True)
-        ]
-        self.texts = [vocabulary.text for vocabulary in vocabularies]
-        self.incidences = vocabularies[0].incidence(), vocabularies[1].incidence()
-        self.cues = [sentence_cues(source), sentence_cues(target)]
-        self.end = len(source), len(target)
-        self.table = self._likeness = likeness(*vocabularies)
-        self.anchors = find_anchors(*self.incidences, self.table)
-        lengths = [cues[:, LENGTH] for cues in self.cues]
-        self.length_ratio = float((lengths[1].sum() + 1) / (lengths[0].sum() + 1))
-        if len(self.anchors) >= LEAST_ANCHORS_FOR_RATIO:
-            # The totals mislead where one text is an extract.
-            ratios = lengths[1][self.anchors[:, 1]] / lengths[0][self.anchors[:, 0]]
-            self.length_ratio = float(np.median(ratios))
-
-    def learn(self, ladder: Ladder) -> None:
-        """Take a lexicon, the length ratio and new anchors from an alignment."""
-        sure = (np.diff(ladder.cuts, axis=0).min(axis=1) > 0) & (ladder.confidence > SURE_BEAD)
-        if not sure.any():
-            return
-        stems, lengths = [], []
-        for cuts, incidence, cues in zip(ladder.cuts.T, self.incidences, self.cues, strict=True):
-            members = sparse.csr_array((np.ones(cuts[-1]), np.arange(cuts[-1]), cuts))[sure]
-            stems.append((members @ incidence).sign().T)
-            lengths.append((members @ cues[:, LENGTH]).sum())
-        lexicon = strongest_pairs(
-            *stems,
-            per_row=TRANSLATIONS_PER_WORD,
-            least=LEAST_DICE,
-            norms=(stems[0].sum(axis=1) / 2 + 0.5, stems[1].sum(axis=1) / 2 + 0.5),
-            least_product=LEAST_MEETINGS,
+def align_sentences(
+    bitext: Bitext,
+    model: BeadModel,
+    fixed: Fixed = (),
+    report: Callable[[float], None] = lambda _: None,
+) -> Ladder:
+    """Put every sentence of both texts in one bead, in order, keeping the fixed beads."""
+    lattice = linear_passes(bitext, model.first, model.later, fixed, report)
+    if not fixed and _are_unrelated(bitext, lattice.ladder):
+        steps = np.repeat([(1, 0), (0, 1)], bitext.end, axis=0)
+        cuts = np.concatenate([[(0, 0)], np.cumsum(steps, axis=0)])
+        return Ladder(cuts, np.zeros(len(steps)), is_translation=False)
+    doubtful = np.nonzero(in_doubt(lattice))
+    scores = np.full_like(lattice.scores, -np.inf)
+    for start in range(0, len(doubtful[0]), 10 * NODES_PER_BLOCK):
+        part = tuple(each[start : start + 10 * NODES_PER_BLOCK] for each in doubtful)
+        closer = model.network.scores(closer_features(bitext, lattice, part[0], part[1])).mean(
+            axis=0
         )
-        self.table = self._likeness.maximum(lexicon)
-        self.anchors = find_anchors(*self.incidences, self.table)
-        self.length_ratio = float(lengths[1] / lengths[0])
+        scores[part] = lattice.scores[part] + closer
+    return _decode(lattice.band, scores, model.later.transitions, fixed)[0]
 
-    def sides(self, band: Band) -> tuple[Side, Side]:
-        source, target = self.texts
-        return (
-            weigh_side(self.cues[0], source, target, self.table, band),
-            weigh_side(self.cues[1], target, source, self.table.T, transposed(band)),
+
+def linear_passes(
+    bitext: Bitext,
+    first: Weights,
+    later: Weights,
+    fixed: Fixed = (),
+    report: Callable[[float], None] = lambda _: None,
+) -> Lattice:
+    lattice = linear_pass(bitext, first, fixed)
+    for done in range(1, MOST_PASSES):
+        report(done / MOST_PASSES)
+        bitext.learn(lattice.ladder)
+        before, lattice = _paired_beads(lattice.ladder), linear_pass(bitext, later, fixed)
+        now = _paired_beads(lattice.ladder)
+        if len(before & now) >= SETTLED * len(now) or _are_unrelated(bitext, lattice.ladder):
+            break
+    return lattice
+
+
+def _paired_beads(ladder: Ladder) -> set[tuple[int, ...]]:
+    return set(map(tuple, np.hstack([ladder.cuts[:-1], ladder.cuts[1:]])[ladder.paired()].tolist()))
+
+
+def _are_unrelated(bitext: Bitext, ladder: Ladder) -> bool:
+    shorter = int(np.argmin(bitext.end))
+    if bitext.end[shorter] < SHORTEST_TO_JUDGE or len(bitext.anchors) >= LEAST_ANCHORS:
+        return False
+    sure = np.diff(ladder.cuts[:, shorter])[ladder.paired() & (ladder.confidence > SURE)].sum()
+    return bool(sure < LEAST_SURE_SHARE * bitext.end[shorter])
+
+
+def linear_pass(bitext: Bitext, weights: Weights, fixed: Fixed = ()) -> Lattice:
+    band = band_around(_consistent(bitext.anchors, fixed), *bitext.end)
+    sides = bitext.sides(band)
+    scores = np.empty((band.starts[-1], len(SHAPES)), np.float32)
+    cuts = node_cuts(band)
+    for start in range(0, len(scores), NODES_PER_BLOCK):
+        block = slice(start, start + NODES_PER_BLOCK)
+        scores[block] = bead_scores(
+            bead_features(band, *sides, bitext.length_ratio, cuts[block]), weights
         )
-
-    def align(self, weights: Weights, fixed: Sequence[tuple[Cut, Cut]] = ()) -> Ladder:
-        band = band_around(_consistent(self.anchors, fixed), *self.end)
-        sides = self.sides(band)
-        scores = np.empty((band.starts[-1], len(SHAPES)), np.float32)
-        tops = np.searchsorted(band.starts, np.arange(0, len(scores), NODES_PER_BLOCK))
-        for top, bottom in pairwise([*tops.tolist(), len(band.low)]):
-            features = bead_features(band, *sides, self.length_ratio, top, bottom)
-            scores[band.starts[top] : band.starts[bottom]] = bead_scores(features, weights)
-        stretches = pairwise([((0, 0), (0, 0)), *fixed, (self.end, self.end)])
-        cuts, confidence = [], []
-        for (_, start), (end, _) in stretches:
-            ladder = _decode(*_stretch(band, scores, start, end), weights.transitions)
-            cuts.append(ladder.cuts + start)
-            confidence += [ladder.confidence, np.ones(1)]
-        return Ladder(np.concatenate(cuts), np.concatenate(confidence[:-1]))
+    ladder, posteriors = _decode(band, scores, weights.transitions, fixed)
+    return Lattice(band, sides, scores, posteriors, ladder)
 
 
 def bead_scores(features: Singles, weights: Weights) -> Singles:
@@ -122,7 +124,27 @@ def bead_scores(features: Singles, weights: Weights) -> Singles:
     return scores
 
 
-def _consistent(anchors: Integers, fixed: Sequence[tuple[Cut, Cut]]) -> Integers:
+def in_doubt(lattice: Lattice) -> "np.typing.NDArray[np.bool_]":
+    """(nodes, shapes). The best path's beads are always among them, so a path is left."""
+    band, cuts = lattice.band, lattice.ladder.cuts
+    found = lattice.posteriors > IN_DOUBT
+    beads, shapes = np.nonzero((np.diff(cuts, axis=0)[:, None] == SHAPES).all(axis=2))
+    rows, columns = cuts[beads].T
+    found[band.starts[rows] + columns - band.low[rows], shapes] = True
+    return found
+
+
+def closer_features(bitext: Bitext, lattice: Lattice, nodes: Integers, shapes: Integers) -> Singles:
+    """(2, beads, features)"""
+    distinct, places = np.unique(nodes, return_inverse=True)
+    cuts = node_cuts(lattice.band, distinct)
+    linear = bead_features(lattice.band, *lattice.sides, bitext.length_ratio, cuts)[places, shapes]
+    starts, ends = cuts[places], cuts[places] + SHAPES[shapes]
+    spans = np.column_stack([starts[:, 0], ends[:, 0], starts[:, 1], ends[:, 1]])
+    return bitext.details(spans, linear[:, :LEARNT_FEATURES])
+
+
+def _consistent(anchors: Integers, fixed: Fixed) -> Integers:
     """The fixed beads' cuts, and the anchors that lie in the stretches between them."""
     cuts = np.array(fixed, np.int64).reshape(-1, 2)
     places = [np.searchsorted(cuts[:, k], anchors[:, k], side="right") for k in (0, 1)]
@@ -131,47 +153,37 @@ def _consistent(anchors: Integers, fixed: Sequence[tuple[Cut, Cut]]) -> Integers
     return ordered
 
 
-def _stretch(band: Band, scores: Singles, start: Cut, end: Cut) -> tuple[Band, Singles]:
-    """The part of the band between two of its cuts, and that part's scores."""
+def _decode(
+    band: Band, scores: Singles, transitions: Floats, fixed: Fixed
+) -> tuple[Ladder, Singles]:
+    """The best ladder through the fixed beads, and all beads' posteriors."""
+    last = len(band.low) - 1, int(band.high[-1])
+    cuts, confidence, posteriors = [], [], np.zeros_like(scores)
+    for (_, start), (end, _) in pairwise([((0, 0), (0, 0)), *fixed, (last, last)]):
+        stretch, nodes = _stretch(band, start, end)
+        ladder, posteriors[nodes] = _decode_stretch(stretch, scores[nodes], transitions)
+        cuts.append(ladder.cuts + start)
+        confidence += [ladder.confidence, np.ones(1)]
+    return Ladder(np.concatenate(cuts), np.concatenate(confidence[:-1])), posteriors
+
+
+def _stretch(band: Band, start: Cut, end: Cut) -> tuple[Band, Integers]:
+    """The part of the band between two of its cuts, and that part's nodes in the whole."""
     rows = slice(start[0], end[0] + 1)
     low, high = np.maximum(band.low[rows], start[1]), np.minimum(band.high[rows], end[1])
     starts = np.concatenate([[0], np.cumsum(high - low + 1)])
     shifts = band.starts[rows] + low - band.low[rows] - starts[:-1]
     nodes = np.arange(starts[-1]) + np.repeat(shifts, high - low + 1)
-    return Band(low - start[1], high - start[1], starts), scores[nodes]
+    return Band(low - start[1], high - start[1], starts), nodes
 
 
-def _decode(band: Band, scores: Singles, transitions: Floats) -> Ladder:
+def _decode_stretch(band: Band, scores: Singles, transitions: Floats) -> tuple[Ladder, Singles]:
     nodes, shapes = best_path(band, scores, transitions).T
     _, posteriors, _ = forward_backward(band, scores, transitions)
     cuts = np.concatenate([[(0, 0)], np.cumsum(SHAPES[shapes], axis=0)])
     confidence = posteriors[nodes, shapes].astype(float)
     # A sentence is untranslated wherever, in a run of such sentences, its bead falls.
-    rows = np.repeat(np.arange(len(band.low)), np.diff(band.starts))
-    columns = np.arange(len(scores)) - band.starts[rows] + band.low[rows]
-    for side, sentences in enumerate((rows, columns)):
+    for side, sentences in enumerate(node_cuts(band).T):
         alone = shapes == side
         confidence[alone] = np.bincount(sentences, posteriors[:, side])[cuts[:-1][alone, side]]
-    return Ladder(cuts, np.minimum(confidence, 1))
-
-
-def align_sentences(
-    bitext: Bitext,
-    weights: Sequence[Weights],
-    fixed: Sequence[tuple[Cut, Cut]] = (),
-    report: Callable[[float], None] = lambda _: None,
-) -> Ladder:
-    """Put every sentence of both texts in one bead, in order.
-
-    weights: for the first pass and for the later ones. fixed: beads to keep, as (first cut, last
-    cut) in order; only the stretches between them are aligned.
-    """
-    ladder = bitext.align(weights[0], fixed)
-    for done in range(1, MOST_PASSES):
-        report(done / MOST_PASSES)
-        bitext.learn(ladder)
-        before = set(map(tuple, ladder.cuts.tolist()))
-        ladder = bitext.align(weights[1], fixed)
-        if len(before.intersection(map(tuple, ladder.cuts.tolist()))) >= SETTLED * len(ladder.cuts):
-            break
-    return ladder
+    return Ladder(cuts, np.minimum(confidence, 1)), posteriors

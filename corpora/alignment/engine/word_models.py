@@ -12,6 +12,8 @@ from corpora.language.kernels import kernel
 LONGEST_JUMP = 7
 UNLINKED = 0.15  # the prior chance that a word has no counterpart
 DIAGONAL_TENSION = 5.0
+_REACH = 2 * LONGEST_JUMP + 1
+_UNLIKELY = 1e-3
 
 
 @kernel
@@ -42,14 +44,14 @@ def hmm_posteriors(emissions: Floats, unlinked: Floats, jumps: Floats, jump_coun
     positions. Their expected counts are added to `jump_counts`.
     """
     m, n = emissions.shape
-    reach, spread = 2 * LONGEST_JUMP + 1, jumps[-1] / n
+    spread = jumps[-1] / n
     # Positions are padded at both ends, so that the inner loops need no bounds.
     leave = np.empty(n)
     for i in range(n):
-        near = jumps[max(LONGEST_JUMP - i, 0) : min(LONGEST_JUMP + n - i, reach)].sum()
+        near = jumps[max(LONGEST_JUMP - i, 0) : min(LONGEST_JUMP + n - i, _REACH)].sum()
         leave[i] = (1 - UNLINKED) / (near + jumps[-1])
     linked = np.empty((m, n))
-    departing = np.zeros((m, n + reach))  # padded by LONGEST_JUMP on the left
+    departing = np.zeros((m, n + _REACH))  # padded by LONGEST_JUMP on the left
     position, scales, totals = np.empty(n), np.empty(m), np.empty(m)
     for i in range(n):
         position[i] = spread + (jumps[LONGEST_JUMP + 1 + i] if i < LONGEST_JUMP else 0)
@@ -60,11 +62,10 @@ def hmm_posteriors(emissions: Floats, unlinked: Floats, jumps: Floats, jump_coun
             row[LONGEST_JUMP + i] = position[i] * leave[i]
             total += position[i] * leave[i]
         for i in range(n):
-            arriving[i] = total * spread if j else position[i] * (1 - UNLINKED)
-        for jump in range(reach if j else 0):
-            shifted, weight = row[reach - 1 - jump :], jumps[jump]
-            for i in range(n):
-                arriving[i] += weight * shifted[i]
+            weight = total * spread if j else position[i] * (1 - UNLINKED)
+            for jump in range(_REACH):
+                weight += jumps[_REACH - 1 - jump] * row[i + jump]
+            arriving[i] = weight
         scale, stay = 0.0, UNLINKED * unlinked[j]
         for i in range(n):
             arriving[i] *= emissions[j, i]
@@ -74,21 +75,23 @@ def hmm_posteriors(emissions: Floats, unlinked: Floats, jumps: Floats, jump_coun
         for i in range(n):
             position[i] *= scales[j]
 
-    beta, landing, onward = np.ones(n), np.zeros(n + reach), np.empty(n)
+    beta, landing, seen = np.ones(n), np.zeros(n + _REACH), np.zeros(_REACH + 1)
     for j in range(m - 1, -1, -1):
-        total, row = 0.0, departing[j, LONGEST_JUMP:]
+        total, stay = 0.0, UNLINKED * unlinked[j] * scales[j]
         for i in range(n):
             landing[LONGEST_JUMP + i] = emissions[j, i] * beta[i] * scales[j]
             total += landing[LONGEST_JUMP + i]
             emissions[j, i] = linked[j, i] * beta[i] * scales[j]
-            onward[i] = 0
         jump_counts[-1] += totals[j] * spread * total
-        for jump in range(reach):
-            shifted, weight, count = landing[jump:], jumps[jump], 0.0
-            for i in range(n):
-                onward[i] += weight * shifted[i]
-                count += row[i] * shifted[i]
-            jump_counts[jump] += weight * count
-        stay = UNLINKED * unlinked[j] * scales[j]
         for i in range(n):
-            beta[i] = leave[i] * (onward[i] + spread * total) + stay * beta[i]
+            onward = spread * total
+            for jump in range(_REACH):
+                onward += jumps[jump] * landing[i + jump]
+            beta[i] = leave[i] * onward + stay * beta[i]
+        for i in range(n):
+            # Few positions are ever likely; the others add nothing to the counts.
+            if departing[j, LONGEST_JUMP + i] > _UNLIKELY:
+                for jump in range(_REACH):
+                    seen[jump] += departing[j, LONGEST_JUMP + i] * landing[i + jump]
+    for jump in range(_REACH):
+        jump_counts[jump] += jumps[jump] * seen[jump]

@@ -1,57 +1,29 @@
-"""Word alignment: IBM model 1, then an HMM, with both directions trained to agree.
+"""The word aligner `fast`: IBM model 1, then an HMM, with both directions trained to agree."""
 
-The texts come as beads: bead k is sentence k of each. A cell is a source and a target word of
-one bead.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.alignment.engine.arrays import Floats, Integers, Rows, Singles, rows_of
-from corpora.alignment.engine.vocabulary import Dictionary, Numbered, likeness, number_words
+from corpora.alignment.engine.arrays import Floats, Singles
+from corpora.alignment.engine.cells import Cells, Links
 from corpora.alignment.engine.word_models import LONGEST_JUMP, diagonal_posteriors, hmm_posteriors
 from corpora.language.kernels import kernel
 
-STEM_LENGTH = 5
 DIAGONAL_PASSES, HMM_PASSES = 3, 3
 LEAST_POSTERIOR = 0.5
-# Pseudo-counts: for any pair of stems, and for one that is alike in spelling or meaning.
-SMOOTHING, LIKENESS_PRIOR = 1e-4, 2.0
-UNSEEN_MASS = 0.3
+# Pseudo-counts: for any pair of stems, for one that is alike in spelling or meaning, and for the
+# translations of a stem that this text does not show.
+SMOOTHING, LIKENESS_PRIOR, UNSEEN_MASS = 1e-4, 1.5, 1.5
+FIRST_COUNT = 0.05
+# In a few lines every word seems common, and so likely to need no link, but for these unseen ones.
+UNSEEN_WORDS = 50.0
 # How much likelier a link is at first between words of one part of speech; how many links that
 # belief is worth; and the power that keeps tags from outvoting the words that imply them.
-SAME_TAG_ODDS, TAG_PRIOR_WEIGHT, TAG_POWER = 6.0, 300.0, 0.4
+SAME_TAG_ODDS, TAG_PRIOR_WEIGHT, TAG_POWER = 8.0, 300.0, 0.35
 JUMP_PRIOR_WEIGHT = 200.0
-# A bead with more cells than this (a thousand words a side) is no translation worth linking.
-MOST_CELLS = 1_000_000
-
-
-class TextToLink(NamedTuple):
-    beads: Sequence[Sequence[str]]  # lemmas, where there are any
-    tags: Sequence[Sequence[str]] | None = None
-    dictionary: Dictionary | None = None
-
-
-class Links(NamedTuple):
-    """Positions count words from the start of each text."""
-
-    source: Integers
-    target: Integers
-    confidence: Floats
-
-
-class Cells(NamedTuple):
-    """Each cell's pair of stems, numbered once so that no pass has to hash."""
-
-    pairs: NDArray[np.int32]  # (cells,): bead after bead, row by row
-    starts: Integers  # (beads + 1,)
-    source: Numbered
-    target: Numbered
-    source_tags: Integers
-    target_tags: Integers
+_NEGLIGIBLE = 1e-5
 
 
 class Tables(NamedTuple):
@@ -64,111 +36,84 @@ class Tables(NamedTuple):
     tags: Floats  # (tags, tags)
 
 
-def link_words(
-    source: TextToLink, target: TextToLink, report: Callable[[float], None] = lambda _: None
-) -> Links:
-    vocabularies = [number_words(t.beads, STEM_LENGTH, t.dictionary) for t in (source, target)]
-    texts = vocabularies[0].text, vocabularies[1].text
-    sizes = np.diff(texts[0].offsets) * np.diff(texts[1].offsets)
-    starts = np.concatenate([[0], np.cumsum(sizes * (sizes <= MOST_CELLS))])
-    if not starts[-1]:
-        return Links(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
-    width = len(vocabularies[1].spellings)
-    order = np.argsort(texts[0].words, kind="stable")
-    pairs, stems, alike = number_cells(
-        *texts, starts, order, rows_of(likeness(*vocabularies)), width
-    )
-    source_tags, target_tags, tag_prior = _number_tags(source, target)
-    cells = Cells(pairs, starts, *texts, source_tags, target_tags)
-    prior = (SMOOTHING + LIKENESS_PRIOR * alike).astype(np.float32)
+def train(cells: Cells, report: Callable[[float], None] = lambda _: None) -> tuple[Tables, Links]:
+    """The model, and the links that it finds."""
+    tag_prior = _tag_prior(cells)
+    prior = SMOOTHING + LIKENESS_PRIOR * cells.likeness + cells.known
     counts = Tables(
-        np.full((len(stems), 1), 0.05, np.float32),
-        np.bincount(texts[1].words).astype(float),
-        np.bincount(texts[0].words).astype(float),
+        np.full((len(cells.stems), 1), FIRST_COUNT, np.float32),
+        np.bincount(cells.target.words).astype(float),
+        np.bincount(cells.source.words).astype(float),
         np.zeros((2, 2 * LONGEST_JUMP + 2)),
         np.zeros_like(tag_prior),
     )
-    passes = DIAGONAL_PASSES + HMM_PASSES + 1
+    passes = DIAGONAL_PASSES + HMM_PASSES
     for done in range(passes):
         report(done / passes)
-        model = _maximise(counts, stems, prior, tag_prior)
+        model = _maximise(counts, cells.stems, prior, tag_prior)
         counts = Tables(*map(np.zeros_like, counts))
         links = expected_counts(cells, model, counts, done >= DIAGONAL_PASSES, LEAST_POSTERIOR)
-    return links
+    return model, links
 
 
-def _number_tags(source: TextToLink, target: TextToLink) -> tuple[Integers, Integers, Floats]:
-    """Each word's tag, and the prior counts of links between two tags."""
-    numbers: dict[str, int] = {}
-    if source.tags is None or target.tags is None:
-        sides = [np.zeros(sum(map(len, text.beads)), np.int64) for text in (source, target)]
-    else:
-        sides = [
-            np.array([numbers.setdefault(tag, len(numbers)) for bead in tags for tag in bead])
-            for tags in (source.tags, target.tags)
-        ]
-    size = max(len(numbers), 1)
-    prior = np.outer(*(np.bincount(side, minlength=size) + 1.0 for side in sides))
-    prior *= 1 + (SAME_TAG_ODDS - 1) * np.eye(size)
-    return sides[0], sides[1], TAG_PRIOR_WEIGHT * prior / prior.sum()
+def _tag_prior(cells: Cells) -> Floats:
+    """(tags, tags): the links that are expected between two tags before any text is seen."""
+    size = max(cells.source_tags.max(initial=0), cells.target_tags.max(initial=0)) + 1
+    source, target = (
+        np.bincount(t, minlength=size) + 1.0 for t in (cells.source_tags, cells.target_tags)
+    )
+    prior = np.outer(source, target) * (1 + (SAME_TAG_ODDS - 1) * np.eye(size))
+    scaled: Floats = TAG_PRIOR_WEIGHT * prior / prior.sum()
+    return scaled
 
 
 def _maximise(
     counts: Tables, stems: NDArray[np.int32], prior: Singles, tag_prior: Floats
 ) -> Tables:
-    translation = np.empty((len(stems), 2), np.float32)
-    joint = counts.translation[:, 0] + prior
-    for side in (0, 1):
-        totals = np.bincount(stems[:, side], joint) + UNSEEN_MASS
-        translation[:, side] = joint / totals.astype(np.float32)[stems[:, side]]
     near = 0.5 ** np.abs(np.arange(-LONGEST_JUMP, LONGEST_JUMP + 1) - 1)
     jumps = counts.jumps + JUMP_PRIOR_WEIGHT * np.append(near, 0.2) / near.sum()
     tags = counts.tags + tag_prior
+    width = max(len(counts.unlinked_source), len(counts.unlinked_target))
     return Tables(
-        translation,
-        (counts.unlinked_target + 0.1) / (counts.unlinked_target + 0.1).sum(),
-        (counts.unlinked_source + 0.1) / (counts.unlinked_source + 0.1).sum(),
+        _conditionals(counts.translation[:, 0] + prior, stems, width, UNSEEN_MASS),
+        _unlinked(counts.unlinked_target),
+        _unlinked(counts.unlinked_source),
         jumps / jumps.sum(axis=1, keepdims=True),
         (tags * tags.sum() / np.outer(tags.sum(axis=1), tags.sum(axis=0))) ** TAG_POWER,
     )
 
 
-@kernel
-def number_cells(
-    source: Numbered, target: Numbered, starts: Integers, order: Integers, alike: Rows, width: int
-) -> tuple[NDArray[np.int32], NDArray[np.int32], Singles]:
-    """Each cell's pair; each pair's two stems; each pair's likeness.
+def _unlinked(counts: Floats) -> Floats:
+    shares: Floats = (counts + 0.1) / (counts.sum() + 0.1 * len(counts) + UNSEEN_WORDS)
+    return shares
 
-    order: the source's positions, sorted by stem. width: the number of target stems.
-    """
-    pairs = np.empty(starts[-1], np.int32)
-    stems, likenesses = np.empty((starts[-1], 2), np.int32), np.empty(starts[-1], np.float32)
-    pair_with, likeness_to = np.full(width, -1, np.int64), np.zeros(width)
-    beads = np.searchsorted(source.offsets, order, side="right") - 1
-    count, first, stem = 0, 0, -1
-    for k, position in enumerate(order):
-        if source.words[position] != stem:
-            for entry in range(alike.offsets[max(stem, 0)], alike.offsets[stem + 1]):
-                likeness_to[alike.columns[entry]] = 0
-            stem, first = source.words[position], count
-            for entry in range(alike.offsets[stem], alike.offsets[stem + 1]):
-                likeness_to[alike.columns[entry]] = alike.values[entry]
-        bead = beads[k]
-        if starts[bead] == starts[bead + 1]:
-            continue
-        others = target.words[target.offsets[bead] : target.offsets[bead + 1]]
-        row = starts[bead] + (position - source.offsets[bead]) * len(others)
-        for j, other in enumerate(others):
-            if pair_with[other] < first:
-                pair_with[other] = count
-                stems[count, 0], stems[count, 1], likenesses[count] = (
-                    stem,
-                    other,
-                    likeness_to[other],
-                )
-                count += 1
-            pairs[row + j] = pair_with[other]
-    return pairs, stems[:count].copy(), likenesses[:count].copy()
+
+@kernel
+def _conditionals(joint: Singles, stems: NDArray[np.int32], width: int, unseen: float) -> Singles:
+    """(pairs, 2): P(target | source) and P(source | target)."""
+    totals, conditionals = np.full((2, width), unseen), np.empty((len(joint), 2), np.float32)
+    for pair in range(len(joint)):
+        for side in range(2):
+            totals[side, stems[pair, side]] += joint[pair]
+    for pair in range(len(joint)):
+        for side in range(2):
+            conditionals[pair, side] = joint[pair] / totals[side, stems[pair, side]]
+    return conditionals
+
+
+@kernel
+def emissions(cells: Cells, model: Tables, bead: int) -> tuple[Floats, Floats]:
+    """For a bead of n source and m target words: (m, n) and (n, m)."""
+    top, left = cells.source.offsets[bead], cells.target.offsets[bead]
+    n, m = cells.source.offsets[bead + 1] - top, cells.target.offsets[bead + 1] - left
+    forward, backward = np.empty((m, n)), np.empty((n, m))
+    for i in range(n):
+        row, fits = cells.starts[bead] + i * m, model.tags[cells.source_tags[top + i]]
+        for j in range(m):
+            pair, fit = cells.pairs[row + j], fits[cells.target_tags[left + j]]
+            forward[j, i] = model.translation[pair, 0] * fit
+            backward[i, j] = model.translation[pair, 1] * fit
+    return forward, backward
 
 
 @kernel
@@ -187,14 +132,7 @@ def expected_counts(
         top, left = cells.source.offsets[bead], cells.target.offsets[bead]
         sources = cells.source.words[top : cells.source.offsets[bead + 1]]
         targets = cells.target.words[left : cells.target.offsets[bead + 1]]
-        n, m = len(sources), len(targets)
-        pairs = cells.pairs[cells.starts[bead] : cells.starts[bead + 1]].reshape(n, m)
-        forward, backward = np.empty((m, n)), np.empty((n, m))
-        for i in range(n):
-            for j in range(m):
-                fit = model.tags[cells.source_tags[top + i], cells.target_tags[left + j]]
-                forward[j, i] = model.translation[pairs[i, j], 0] * fit
-                backward[i, j] = model.translation[pairs[i, j], 1] * fit
+        forward, backward = emissions(cells, model, bead)
         if use_hmm:
             hmm_posteriors(forward, model.unlinked_target[targets], model.jumps[0], counts.jumps[0])
             hmm_posteriors(
@@ -203,20 +141,23 @@ def expected_counts(
         else:
             diagonal_posteriors(forward, model.unlinked_target[targets])
             diagonal_posteriors(backward, model.unlinked_source[sources])
-        for j in range(m):
+        for j in range(len(targets)):
             counts.unlinked_target[targets[j]] += 1
-        for i in range(n):
+        for i in range(len(sources)):
             counts.unlinked_source[sources[i]] += 1
-            for j in range(m):
+            for j in range(len(targets)):
                 agreed = forward[j, i] * backward[i, j]
-                if agreed > 1e-6:
-                    counts.translation[pairs[i, j], 0] += agreed
-                    counts.unlinked_source[sources[i]] -= agreed
-                    counts.unlinked_target[targets[j]] -= agreed
-                    counts.tags[cells.source_tags[top + i], cells.target_tags[left + j]] += agreed
+                if agreed < _NEGLIGIBLE:
+                    continue
+                counts.translation[cells.pairs[cells.starts[bead] + i * len(targets) + j], 0] += (
+                    agreed
+                )
+                counts.unlinked_source[sources[i]] -= agreed
+                counts.unlinked_target[targets[j]] -= agreed
+                counts.tags[cells.source_tags[top + i], cells.target_tags[left + j]] += agreed
                 mean = (forward[j, i] + backward[i, j]) / 2
                 if mean > least:
                     links.source[found], links.target[found] = top + i, left + j
-                    links.confidence[found] = mean
+                    links.confidence[found] = min(mean, 1)
                     found += 1
     return Links(links.source[:found], links.target[:found], links.confidence[:found])

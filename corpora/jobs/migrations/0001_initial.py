@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("work_id", models.BigIntegerField()),
+                ("work_id", models.BigIntegerField(null=True)),
                 ("key", models.CharField(max_length=100)),
                 ("kind", models.CharField(max_length=30)),
                 ("arguments", models.JSONField()),

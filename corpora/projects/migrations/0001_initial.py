@@ -27,6 +27,25 @@ class Migration(migrations.Migration):
                 ),
                 ("version", models.PositiveIntegerField(default=1)),
                 ("name", corpora.projects.fields.LineField(max_length=200, verbose_name="name")),
+                (
+                    "profile",
+                    models.CharField(
+                        choices=[
+                            ("best", "Best: uses the encoder, once that is installed"),
+                            ("fast", "Fast: seconds for a book"),
+                        ],
+                        default="best",
+                        max_length=10,
+                        verbose_name="profile",
+                    ),
+                ),
+                (
+                    "links_by_clues",
+                    models.BooleanField(
+                        default=False,
+                        verbose_name="link words by Kraif and Chen’s four clues (less accurate; for comparison)",
+                    ),
+                ),
                 ("is_demo", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
             ],

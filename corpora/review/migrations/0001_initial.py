@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
                 ("batch", models.UUIDField(default=uuid.uuid4)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("layer", models.CharField(max_length=10)),
-                ("word_id", models.PositiveIntegerField()),
+                ("word_id", models.PositiveIntegerField(null=True)),
                 ("value", models.JSONField(null=True)),
                 ("corrects", models.BooleanField()),
                 ("blind", models.BooleanField(default=False)),

@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from carmel_site.management.base import CarmelCommand
+from carmel_site.management.files import read_text
+from corpora.alignment.engine.scores import Scores, error_rate, link_scores, strict_scores
+from corpora.formats.beads import read_beads
+from corpora.formats.pharaoh import read_links
+from corpora.language.errors import InputError, gettext_noop
+
+
+class Command(CarmelCommand):
+    help = "Score beads (strict precision, recall and F1) or links (the same, and AER)."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("layer", choices=list(LAYERS))
+        parser.add_argument("gold", type=Path)
+        parser.add_argument("predicted", type=Path)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        scores = LAYERS[options["layer"]](options["gold"], options["predicted"])
+        self.print_lines(f"{name}\t{value:.4f}" for name, value in scores.items())
+
+
+def _named(scores: Scores) -> dict[str, float]:
+    return {"precision": scores.precision, "recall": scores.recall, "f1": scores.f1}
+
+
+def _beads(*paths: Path) -> dict[str, float]:
+    gold, predicted = (read_beads(read_text(path), str(path)) for path in paths)
+    return _named(strict_scores([(gold, predicted)]))
+
+
+def _links(*paths: Path) -> dict[str, float]:
+    """Predictions may run on past the gold, for text that was only aligned along with it."""
+    gold = read_links(read_text(paths[0]), str(paths[0]))
+    found = read_links(read_text(paths[1], may_be_blank=True), str(paths[1]))
+    if found.lines < gold.lines:
+        message = gettext_noop("%(name)s has %(lines)d lines, but the gold has %(gold)d.")
+        raise InputError(message, name=str(paths[1]), lines=found.lines, gold=gold.lines)
+    predicted = {link for link in found.sure | found.possible if link[0] < gold.lines}
+    sets = predicted, gold.sure, gold.possible
+    return _named(link_scores(*sets)) | {"aer": error_rate(*sets)}
+
+
+LAYERS = {"beads": _beads, "links": _links}
