@@ -1,6 +1,7 @@
 """The bundled taggers on the treebanks' test files, given the gold words."""
 
 from pathlib import Path
+from statistics import fmean
 
 from corpora.language.folding import bare
 from scripts.data import treebank
@@ -20,10 +21,10 @@ def report(data: Path) -> None:
             for pair in zip(*both, strict=True)
         ]
         tags = sum(word.tag == guess.tag for word, guess in pairs) / len(pairs)
-        lemmas = sum(
-            bare(word.lemma).lower() == guess.lemma.lower() for word, guess in pairs
-        ) / len(pairs)
+        lemmas = [
+            bare(w.lemma).lower() == guess.lemma.lower() for w, guess in pairs if w.lemma != "_"
+        ]
         print(
-            f"{language} {path.name}: tags {tags:.1%}"
-            + f", lemmas {lemmas:.1%}" * (language != "ar")
+            f"{language} {path.name}: tags {tags:.1%}",
+            f"lemmas {fmean(lemmas):.1%}" if lemmas else "",
         )

@@ -22,6 +22,6 @@ DATABASES = {
         | {"init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"},
     }
 }
-CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {}
 IS_SCRATCH = True

@@ -91,6 +91,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, 
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 if not CELERY_BROKER_URL:
     CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_TRANSPORT = "carmel_site.transport:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         **dict.fromkeys(("data_folder_in", "data_folder_out"), str(CARMEL_HOME / "queue")),
         "control_folder": str(CARMEL_HOME / "queue" / "control"),

@@ -15,5 +15,5 @@ from carmel_site.settings import env  # noqa: E402
 
 if "CARMEL_TEST_DATABASE_URL" in os.environ:
     DATABASES = {"default": env.db_url("CARMEL_TEST_DATABASE_URL")}
-CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -91,6 +91,7 @@ def save_lexicon(
 def language_pairs(project: Project) -> list[tuple[str, str]]:
     """Both directions of each pair; from an original first."""
     lexicons = Lexicon.objects.filter(ready=True, first__work__project=project)
+    lexicons = lexicons.order_by("first__work", F("first") + F("second"))  # earliest uploads first
     pairs: dict[tuple[str, str], None] = {}
     for first, second, reverse in lexicons.values_list(
         "first__language", "second__language", "second__original"

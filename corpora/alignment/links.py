@@ -33,7 +33,7 @@ class _Side(NamedTuple):
 def link_documents(run: Run, one: Document, other: Document, dictionaries: Dictionaries) -> None:
     first, second = link_order(one, other)
     if not {first, second} <= set(aligned_documents(first.work)):
-        return  # the original has changed; this step is planned again after the new beads
+        return  # one is no translation, or the original has changed and new beads are coming
     cuts = Parallel([first, second]).cuts.T.tolist()
     source, target = _read(first, cuts[0], dictionaries), _read(second, cuts[1], dictionaries)
     reviewed = _reviewed(first, second)

@@ -23,7 +23,8 @@ def aligned_documents(work: Work) -> list[Document]:
     documents = list(work.documents.all())
     if not documents or not documents[0].ready:
         return []
-    aligned = set(Alignment.objects.filter(source=documents[0]).values_list("target", flat=True))
+    ladders = Alignment.objects.filter(source=documents[0], is_translation=True)
+    aligned = set(ladders.values_list("target", flat=True))
     return [documents[0], *(each for each in documents if each.pk in aligned)]
 
 

@@ -24,7 +24,9 @@ def read_treebank(file: TextIO) -> Iterator[list[TaggedToken]]:
         token_end = 0
         for row in sentence:
             if isinstance(row["id"], int):
-                word = TaggedWord(row["form"], row["upos"], row["lemma"])
+                # A typo's lemma is that of the word which was meant: "misinformed" for "miss".
+                is_typo = "Typo" in (row["feats"] or {})
+                word = TaggedWord(row["form"], row["upos"], "_" if is_typo else row["lemma"])
                 if row["id"] <= token_end:
                     tokens[-1] = tokens[-1]._replace(words=(*tokens[-1].words, word))
                 else:

@@ -95,6 +95,7 @@ def test_a_wrong_file_is_reported_and_not_paired(project, owner, client):
     client.force_login(owner)
     assert "does not look like a translation" in client.get(f"/works/{work.pk}/").text
     assert not linked_forms(work)
+    assert client.get(f"/works/{work.pk}/export/tmx/").status_code == 409
     assert set(Job.objects.values_list("state", flat=True)) == {"done", "waiting"}
 
 

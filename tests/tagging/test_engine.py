@@ -75,6 +75,7 @@ def test_clitics(language, token, words):
     ("language", "text", "word", "expected"),
     [
         ("en", "We saw the sea.", "saw", ("VERB", "see")),
+        ("en", "They miss the boat.", "miss", ("VERB", "miss")),
         ("fr", "Le voyageur regarda les chevaux.", "regarda", ("VERB", "regarder")),
         ("fr", "Il ouvre la porte.", "porte", ("NOUN", "porte")),
         ("es", "Los caballos bebieron agua.", "bebieron", ("VERB", "beber")),

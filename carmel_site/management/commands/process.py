@@ -12,7 +12,7 @@ from django.core.management.base import CommandError
 from carmel_site import database
 from carmel_site.management.base import CarmelCommand, progress_bars
 from carmel_site.management.files import add_profile_argument, chosen_profile
-from corpora.alignment.models import Alignment
+from corpora.alignment.parallel import aligned_documents
 from corpora.exchange import exports, uploads
 from corpora.jobs.models import State
 from corpora.jobs.runner import run_next
@@ -59,15 +59,12 @@ class Command(CarmelCommand):
                 raise CommandError(f"{job.label} {job.subject}: {job.message}")
             self.tell(job.message)
 
-        for unrelated in Alignment.objects.filter(is_translation=False):
-            self.tell(
-                f"The {unrelated.target} text is no translation of the first: nothing was paired."
-            )
-
         named = _names(work)
         for index, (name, document) in enumerate(named):
             self._write(options["output"] / f"{name}.conllu", exports.as_conllu(document, None))
-            if index:
+            if index and document not in aligned_documents(work):
+                self.tell(f"{name} is no translation of {named[0][0]}, so it gets no TMX file.")
+            elif index:
                 self._write(
                     options["output"] / f"{named[0][0]}-{name}.tmx", exports.as_tmx(document, None)
                 )
