@@ -1,9 +1,11 @@
 """Measure Carmel. docs/benchmarks.md has the method and the current figures."""
 
 import argparse
-import importlib
 import os
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
+from benchmarks import run
 from scripts.data import add_data_argument
 
 NAMES = ("splitting", "tags", "beads", "bead_speed", "links", "senses", "pipeline")
@@ -18,7 +20,9 @@ def main() -> None:
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "CARMEL_OFFLINE": "1"}
     for name in options.only:
         print(f"\n## {name}", flush=True)
-        importlib.import_module(f"benchmarks.{name}").report(options.data)
+        # Each in a new process, since a child starts from its parent's peak memory.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            process.submit(run, name, options.data).result()
 
 
 if __name__ == "__main__":

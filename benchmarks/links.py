@@ -13,6 +13,7 @@ from corpora.alignment.engine.scores import error_rate, link_scores
 from corpora.alignment.pairs import by_line, link_pairs, tagged
 from corpora.formats.pharaoh import Link
 from scripts.data import LinkedPairs, installed_encoder, linked_pairs
+from tagging.bundled import load_tagger
 
 SETS = ("alibi.en-fr", "hansards.en-fr", "xlwa.en-es")
 FUNCTION_WORDS = 100
@@ -24,16 +25,17 @@ Method = Callable[[], Sequence[Collection[Link]]]
 
 def _methods(pairs: LinkedPairs) -> dict[str, Method]:
     def ours(method: str) -> list[Collection[Link]]:
+        load_tagger.cache_clear()  # so that each run pays for its own tagging
         encoder = installed_encoder() if method == "best" else None
         return [link_pairs(pairs.sides, pairs.languages, method, encoder)]
 
     def as_in_pipeline() -> list[Collection[Link]]:
-        source, target = map(tagged, pairs.sides, pairs.languages)
         return [by_line(link_words(source, target), pairs.sides)]
 
+    source, target = map(tagged, pairs.sides, pairs.languages)
     return {
         "fast": partial(ours, "fast"),
-        "fast, tagged first": as_in_pipeline,
+        "fast, on words that are tagged already": as_in_pipeline,
         "clues": partial(ours, "clues"),
         "best": partial(ours, "best"),
         "systran-align": partial(peers.by_systran, pairs.sides, pairs.judged),

@@ -1,7 +1,6 @@
 """Links the words of sentence pairs that are in no database: for commands, scripts, benchmarks."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,9 +17,6 @@ if TYPE_CHECKING:
 
 Sentences = Sequence[Sequence[str]]
 
-# Up to here, a text's own counts say little, and its tags are worth their time.
-MOST_WORDS_TO_TAG = 10_000
-
 
 def tagged(sentences: Sentences, language: str) -> TextToLink:
     if language not in TAGGED_LANGUAGES:
@@ -32,24 +28,13 @@ def tagged(sentences: Sentences, language: str) -> TextToLink:
     )
 
 
-def looked_up(sentences: Sentences, language: str) -> TextToLink:
-    """Tags and lemmas by the word alone, since real tagging takes longer than `fast` itself."""
-    if language not in TAGGED_LANGUAGES:
-        return TextToLink(sentences)
-    look_up = load_tagger(language).look_up
-    found = {word: look_up(word) for word in set(chain.from_iterable(sentences))}
-    tags, lemmas = ({word: pair[k] for word, pair in found.items()}.__getitem__ for k in (0, 1))
-    return TextToLink([[*map(lemmas, s)] for s in sentences], [[*map(tags, s)] for s in sentences])
-
-
 def link_pairs(
     sides: Sequence[Sentences],
     languages: Sequence[str],
     method: str,
     encoder: "Encoder | None" = None,
 ) -> dict[Link, float]:
-    is_long = sum(map(len, sides[0])) > MOST_WORDS_TO_TAG
-    source, target = map(looked_up if method == "fast" and is_long else tagged, sides, languages)
+    source, target = map(tagged, sides, languages)
     vectors = (TextVectors(encoder, sides[0]), TextVectors(encoder, sides[1])) if encoder else None
     return by_line(link_words(source, target, method=method, vectors=vectors), sides)
 

@@ -5,6 +5,7 @@ A known word is emitted by B, an unknown one by D through its patterns.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import TypedDict
 
@@ -29,6 +30,7 @@ RARE_WORD = 3
 BROADER_PATTERN_WEIGHT = 2.0
 # A word seen once or twice may have a tag that the training text happened not to show.
 UNSEEN_TAG_WEIGHT = 0.3
+_CACHED = 1 << 16
 
 
 class HmmCounts(TypedDict):
@@ -76,13 +78,22 @@ class Hmm:
         table += TRANSITION_SMOOTHING
         table /= table.sum(axis=1, keepdims=True)
         self.initial, self.transitions = table[0], table[1:]
-        self._by_folding: dict[str, Counter[str]] = defaultdict(Counter)
         rare: Counter[str] = Counter()
-        for word, tags in self.words.items():
-            self._by_folding[fold(word)].update(tags)
+        for tags in self.words.values():
             if sum(tags.values()) <= RARE_WORD:
                 rare.update(tags)
         self.rare_totals: Floats = self.vector(rare) + 1
+        self._emission = lru_cache(_CACHED)(self._find_emission)
+        self._shares = lru_cache(_CACHED)(self._find_shares)
+
+    @cached_property
+    def _by_folding(self) -> dict[str, TagCounts]:
+        merged: dict[str, TagCounts] = defaultdict(dict)
+        for word, tags in self.words.items():
+            own = merged[fold(word)]
+            for tag, count in tags.items():
+                own[tag] = own.get(tag, 0) + count
+        return merged
 
     def vector(self, counts: TagCounts) -> Floats:
         values = np.zeros(len(self.tags))
@@ -117,7 +128,7 @@ class Hmm:
         )
         return [self.tags[index] for index in best.tolist()], confidence.tolist()
 
-    def _emission(self, form: str, opens_sentence: bool) -> Floats:
+    def _find_emission(self, form: str, opens_sentence: bool) -> Floats:
         """B or D for each tag, up to a factor that all tags share."""
         seen = self.seen(form, opens_sentence)
         counts = self.vector(seen)
@@ -127,12 +138,20 @@ class Hmm:
 
     def _tags_by_pattern(self, form: str, opens_sentence: bool) -> Floats:
         patterns = word_patterns(form, self.language, opens_sentence)
-        shares: Floats = self.rare_totals / self.rare_totals.sum()
-        rows = [self.vector(self.patterns[p]) for p in patterns if p in self.patterns]
-        if rows and is_arabic(bare(form)):
-            rows = [np.sum(rows, axis=0)]
-        for row in rows:
-            shares = (row + BROADER_PATTERN_WEIGHT * shares) / (row.sum() + BROADER_PATTERN_WEIGHT)
+        seen = tuple(pattern for pattern in patterns if pattern in self.patterns)
+        if is_arabic(bare(form)):
+            return self._shares((seen,))
+        return self._shares(tuple((pattern,) for pattern in seen))
+
+    def _find_shares(self, levels: tuple[tuple[str, ...], ...]) -> Floats:
+        """P(tag | patterns). A level sums its patterns, and is smoothed by the one before."""
+        if not levels:
+            counts = self.rare_totals
+        else:
+            counts = BROADER_PATTERN_WEIGHT * self._shares(levels[:-1])
+            for pattern in levels[-1]:
+                counts += self.vector(self.patterns[pattern])
+        shares: Floats = counts / counts.sum()
         return shares
 
 

@@ -4,9 +4,9 @@ import json
 import lzma
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain, islice
 from typing import NamedTuple, TypedDict
 
-from corpora.language.folding import bare
 from corpora.language.values import TaggedToken
 from tagging.engine.clitics import CliticCounts, CliticSplitter, count_clitics
 from tagging.engine.hmm import Hmm, HmmCounts, count_hmm
@@ -53,7 +53,7 @@ def train(
 
 
 class Tagger:
-    """Its parts are built when they are first used, so that `look_up` starts at once."""
+    """Its parts are built when they are first used: aligners, for one, split no clitics."""
 
     def __init__(self, stored: bytes) -> None:
         self._model: Model = json.loads(lzma.decompress(stored))
@@ -71,22 +71,9 @@ class Tagger:
         lemmatiser = Lemmatiser(self._model["lemmas"], self._model["language"])
         return lru_cache(_CACHED_LEMMAS)(lemmatiser.lemma)
 
-    def look_up(self, form: str) -> tuple[str, str]:
-        """A word's commonest tag and lemma in training, whatever its context: rough, but quick."""
-        words, word = self._model["hmm"]["words"], bare(form)
-        tags = words.get(word.lower()) or words.get(word)
-        if not tags:
-            return "PROPN" if word[:1].isupper() else "NOUN", word
-        tag = max(tags, key=tags.__getitem__)
-        return tag, self._model["lemmas"].get(tag, {}).get(word.lower(), word)
-
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Guess]]:
         """Tag sentences of words, as `split` gives them."""
-        guesses = zip(*self.hmm.tag(sentences), strict=True)
-        return [
-            [
-                Guess(tag, self.lemma(form, tag), confidence)
-                for form, (tag, confidence) in zip(sentence, guesses, strict=False)
-            ]
-            for sentence in sentences
-        ]
+        tags, confidences = self.hmm.tag(sentences)
+        lemmas = map(self.lemma, chain.from_iterable(sentences), tags)
+        guesses = map(Guess._make, zip(tags, lemmas, confidences, strict=True))
+        return [list(islice(guesses, len(sentence))) for sentence in sentences]

@@ -1,5 +1,6 @@
 import os
 import socket
+import sys
 import webbrowser
 from argparse import ArgumentParser
 from contextlib import ExitStack
@@ -75,7 +76,10 @@ class Command(CarmelCommand):
             lines += ["Create the administrator with this one-time link:", f"  {address}{path}"]
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
-        if open_browser:
+        # With no screen, a text browser would take over the terminal.
+        if open_browser and (
+            sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
+        ):
             webbrowser.open(address + (path or "/"))
 
 

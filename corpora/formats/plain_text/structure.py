@@ -165,7 +165,7 @@ def _find_notes(blocks: list[Block]) -> None:
     for index, block in enumerate(blocks):
         start = _NOTE_START.match(block.text)
         titled = index > 0 and _NOTES_TITLE.fullmatch(blocks[index - 1].text)
-        if titled and (start or block.text == INSERTION):
+        if titled and not block.aside and (start or block.text == INSERTION):
             _set_aside(blocks[index - 1 : _notes_end(blocks, index)], Aside.NOTE)
         # With no call before it, "[1]" numbers a paragraph of the text.
         elif start and start["label"] in called:
