@@ -6,6 +6,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.running import CARMEL, measure
+from carmel_site.home import carmel_home
+from corpora.language.encoder import FOLDER_NAME
 
 DEMO = Path(__file__).parents[1] / "carmel_site" / "demo"
 
@@ -15,7 +17,7 @@ def report(data: Path) -> None:
         volumes = (",".join(map(str, sorted(folder.glob(f"{code}*.txt")))) for code in languages)
         return [f"{code}={files}" for code, files in zip(languages, volumes, strict=True)]
 
-    books = data / "books"
+    books, encoder = data / "books", carmel_home() / "resources" / FOLDER_NAME
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, CARMEL_HOME=home):
         print(
             "Install the wordnets:",
@@ -30,3 +32,6 @@ def report(data: Path) -> None:
             "Ibn Battuta, ar": texts(books / "ibn_battuta", "ar"),
         }.items():
             print(f"{name}:", measure(CARMEL, "process", *arguments, "-o", home), flush=True)
+        Path(home, "resources", FOLDER_NAME).symlink_to(encoder)
+        arguments = [*texts(books / "gautier_espagne", "fr", "en"), "--profile", "best"]
+        print("Gautier, best:", measure(CARMEL, "process", *arguments, "-o", home))
