@@ -74,7 +74,6 @@ LINK_SETS = {
     "alibi.en-fr": (["novels.en-fr"], None),
     "hansards.en-fr": (["hansards.en-fr"], 10_000),
     "xlwa.en-es": (["xlwa.en-es", "ntrex.en-es"], None),
-    "xlwa.en-it": (["xlwa.en-it", "ntrex.en-it"], None),
 }
 
 

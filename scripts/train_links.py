@@ -17,7 +17,8 @@ from corpora.alignment.pairs import tagged
 from corpora.language.encoder.model import Encoder
 from scripts.data import LinkedPairs, data_folder, installed_encoder, linked_pairs
 
-SETS = ("alibi.en-fr", "xlwa.en-es", "xlwa.en-it")
+# Not XL-WA's Italian dev file: most of its English sentences are in the Spanish test file.
+SETS = ("alibi.en-fr", "xlwa.en-es")
 UNITS, DECAY, ITERATIONS = 32, 15.0, 250
 # A link that the labellers only thought possible is neither right nor wrong. It counts a little
 # against, or the network would draw all of them.
