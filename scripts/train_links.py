@@ -10,10 +10,10 @@ from scipy.special import expit
 from corpora.alignment.bundled import LINKS_PATH
 from corpora.alignment.engine import link_decoder, words
 from corpora.alignment.engine.arrays import Floats, Singles
-from corpora.alignment.engine.cells import number_cells
+from corpora.alignment.engine.cells import Links, number_cells
 from corpora.alignment.engine.network import Network, fit_network
 from corpora.alignment.engine.vectors import TextVectors
-from corpora.alignment.pairs import tagged
+from corpora.alignment.pairs import by_line, tagged
 from corpora.language.encoder.model import Encoder
 from scripts.data import LinkedPairs, data_folder, installed_encoder, linked_pairs
 
@@ -53,9 +53,7 @@ def examples(pairs: LinkedPairs, encoder: Encoder) -> Iterator[Example]:
         )
         i = np.concatenate([bead.source for bead in beads])
         j = np.concatenate([bead.target for bead in beads])
-        lines = np.searchsorted(cells.source.offsets, i, side="right") - 1
-        columns = lines, i - cells.source.offsets[lines], j - cells.target.offsets[lines]
-        links = list(zip(*(column.tolist() for column in columns), strict=True))
+        links = list(by_line(Links(i, j, np.ones(len(i))), judged))
         yield Example(
             np.concatenate([bead.features for bead in beads], axis=1),
             links,

@@ -7,6 +7,9 @@ from django.db import models
 from corpora.language.errors import Conflict, gettext_noop
 from corpora.language.folding import one_line
 
+# The column holds 2**31 - 1, and a write adds one.
+LARGEST_VERSION = 2**31 - 2
+
 
 class LineField(models.CharField):  # type: ignore[type-arg]
     """A name or title: stored normalised and on one line, so that it is safe in any export."""

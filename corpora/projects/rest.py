@@ -8,14 +8,14 @@ from django.utils.translation import gettext
 from rest_framework import exceptions, generics, serializers
 from rest_framework.request import Request
 
-from corpora.projects.fields import InProject
+from corpora.projects.fields import LARGEST_VERSION, InProject
 from corpora.projects.models import User
 from corpora.projects.permissions import Owned, find, visible
 
 
 def version_field() -> serializers.IntegerField:
     return serializers.IntegerField(
-        min_value=0, max_value=2**31 - 2, help_text="The version that you last read."
+        min_value=0, max_value=LARGEST_VERSION, help_text="The version that you last read."
     )
 
 
@@ -69,7 +69,7 @@ class Editable(generics.RetrieveUpdateAPIView[Any], Endpoint):
 
 class VersionedSerializer(serializers.ModelSerializer[Any]):
     version = serializers.IntegerField(
-        min_value=0, max_value=2**31 - 2, required=False, help_text="PATCH must name it."
+        min_value=0, max_value=LARGEST_VERSION, required=False, help_text="PATCH must name it."
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

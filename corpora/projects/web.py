@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 
 from corpora.language.errors import Conflict, InputError, Refusal, TooLarge
+from corpora.projects.fields import LARGEST_VERSION
 from corpora.projects.models import User
 
 
@@ -31,7 +32,7 @@ def status_of(refusal: Refusal) -> HTTPStatus:
 class VersionedForm(forms.ModelForm):  # type: ignore[type-arg]
     """Edits an object, and says which version of it the user saw."""
 
-    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**31 - 2)
+    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=LARGEST_VERSION)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
