@@ -42,6 +42,10 @@ def measure(*command: object, output: Path = Path(os.devnull)) -> Cost:
 def timed(function: Callable[[], Result]) -> tuple[Result, float]:
     """Its result and its CPU seconds, those of child processes included."""
     tune_collector()  # as the `carmel` command does
-    start = sum(os.times()[:4])
+    start = _cpu_seconds()
     result = function()
-    return result, sum(os.times()[:4]) - start
+    return result, _cpu_seconds() - start
+
+
+def _cpu_seconds() -> float:
+    return time.process_time() + sum(os.times()[2:4])

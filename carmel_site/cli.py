@@ -11,9 +11,11 @@ Carmel turns books and their translations into a reviewed, tagged, aligned corpu
   carmel serve [--demo]              run the site, a worker and the scheduler
   carmel process fr=A en=B -o DIR    tag, align and export files, with no server
   carmel read FILE                   print a file's sentences
+  carmel tag FILE --language L       print CoNLL-U
+  carmel train_tagger FILE… -o M …   train a tagger
   carmel align_sentences A B …       print beads
   carmel align_words PAIRS …         print word links
-  carmel evaluate beads|links G P    score them against gold
+  carmel evaluate LAYER GOLD FOUND   score tags, beads or links
   carmel install wordnets|encoder    install a resource
   carmel add_user NAME               create an account, and print its API token
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from corpora.formats import pharaoh
+from corpora.formats import conllu, pharaoh
 from corpora.formats.beads import Bead, read_beads
-from corpora.formats.conllu import read_treebank
 from corpora.formats.pharaoh import Link
 from corpora.language.encoder import FOLDER_NAME
 from corpora.language.values import TaggedToken
@@ -45,12 +44,12 @@ def data_folder(purpose: str | None) -> Path:
     return Path(parser.parse_args().data)
 
 
-def treebank(files: Iterable[Path]) -> list[list[TaggedToken]]:
-    sentences = []
-    for path in sorted(files):
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            sentences += list(read_treebank(file))
-    return sentences
+def treebank(files: Iterable[Path], column: str = "upos") -> list[list[TaggedToken]]:
+    return [
+        conllu.tokens_of(block, column)
+        for path in sorted(files)
+        for block in conllu.read_blocks(gzip.decompress(path.read_bytes()).decode(), path.name)
+    ]
 
 
 def aligned_books(folder: Path, pattern: str, source_language: str) -> list[AlignedBook]:

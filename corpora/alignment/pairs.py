@@ -11,6 +11,7 @@ from corpora.alignment.engine.vectors import TextVectors
 from corpora.formats.pharaoh import Link
 from corpora.language.codes import TAGGED_LANGUAGES
 from tagging.bundled import load_tagger
+from tagging.engine.tagger import regrouped
 
 if TYPE_CHECKING:
     from corpora.language.encoder.model import Encoder
@@ -21,10 +22,10 @@ Sentences = Sequence[Sequence[str]]
 def tagged(sentences: Sentences, language: str) -> TextToLink:
     if language not in TAGGED_LANGUAGES:
         return TextToLink(sentences)
-    guesses = load_tagger(language).tag(sentences)
+    analyses = load_tagger(language).tag(sentences).analyses
     return TextToLink(
-        [[guess.lemma for guess in sentence] for sentence in guesses],
-        [[guess.tag for guess in sentence] for sentence in guesses],
+        regrouped([each.lemma for each in analyses], sentences),
+        regrouped([each.tag for each in analyses], sentences),
     )
 
 

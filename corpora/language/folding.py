@@ -1,6 +1,7 @@
 """Normalisation, done once at import, and the two degrees of folding that serve look-up."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 import regex
@@ -8,9 +9,15 @@ import regex
 _LINE_END = regex.compile(r"\r*\n|[\r\x0b\x0c\x85\u2028]")
 # Controls and non-characters, which XML forbids, and leftovers of typesetting.
 _INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+_DIRECTION_MARK = r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
+# Between spaces, a direction mark belongs to no word.
+_LONE_MARKS = regex.compile(rf"{_DIRECTION_MARK}(?<!\S.){_DIRECTION_MARK}*+(?!\S)")
 _ARABIC_VOWELS_AND_FORMATTING = regex.compile(r"[\u064b-\u065f\u0670\u0640\p{Cf}]")
 _ACCENTS = regex.compile(r"[\u0300-\u036f\u0653-\u0655]")
 _TYPING_VARIANTS = str.maketrans("’ʼیکٱ٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "''يكا" + "0123456789" * 2)
+_TYPING_VARIANT = regex.compile(f"[{''.join(map(chr, _TYPING_VARIANTS))}]")
+# Presentation forms of Arabic vowels, and spacing accents: NFKC would make a space of each.
+_LONE_VOWELS = regex.compile(r"[\ufe70-\ufe7f\ufc5e-\ufc63¨¯´¸˘-˝‗‾゛゜᾽᾿-῁῍-῏῝-῟῭΅´῾΄΅ͺ]")
 _LETTER_VARIANTS = str.maketrans({"œ": "oe", "æ": "ae", "ى": "ي"})
 _CACHED_WORDS = 1 << 17
 
@@ -18,7 +25,7 @@ _CACHED_WORDS = 1 << 17
 def normalise(text: str) -> str:
     """NFC, with \\n for every line end and no control characters."""
     text = _LINE_END.sub("\n", text.replace("\u2029", "\n\n"))
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _LONE_MARKS.sub("", _INVISIBLE.sub("", text)))
 
 
 @lru_cache(_CACHED_WORDS)
@@ -28,10 +35,19 @@ def bare(word: str) -> str:
     >>> bare("l’été"), bare("كِتَـاب")
     ("l'été", 'كتاب')
     """
-    if word.isascii():
-        return word
-    plain = _ARABIC_VOWELS_AND_FORMATTING.sub("", unicodedata.normalize("NFKC", word))
-    return plain.translate(_TYPING_VARIANTS).strip() or word
+    return word if word.isascii() else _untyped(word) or word
+
+
+def all_bare(words: Sequence[str]) -> list[str]:
+    """`bare` of each word, many times faster. No word may hold a line break."""
+    plain = _untyped("\n".join(words)).split("\n") if words else []
+    return [own or word for own, word in zip(plain, words, strict=True)]
+
+
+def _untyped(text: str) -> str:
+    text = unicodedata.normalize("NFKC", _LONE_VOWELS.sub("", text))
+    text = _ARABIC_VOWELS_AND_FORMATTING.sub("", text)
+    return _TYPING_VARIANT.sub(lambda found: found[0].translate(_TYPING_VARIANTS), text)
 
 
 @lru_cache(_CACHED_WORDS)

@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import regex
 
 from corpora.language.abbreviations import abbreviations
 from corpora.language.quotes import closing_quotes
+from corpora.language.typed import spans_as_typed
 from corpora.language.values import Mark, Passage, Span
 
 # In characters. Longer runs are cut at their strongest pause, so that beads stay readable and
@@ -57,6 +59,12 @@ def sentence_spans(text: str, language: str) -> list[Span]:
     >>> sentence_spans("Mr. Fogg left. He won.", "en")
     [(0, 14), (15, 22)]
     """
+    if language in ("ar", ""):
+        return spans_as_typed(text, partial(_clean_spans, language=language))
+    return _clean_spans(text, language)
+
+
+def _clean_spans(text: str, language: str) -> list[Span]:
     longest = _LONGEST_BY_LANGUAGE.get(language, LONGEST_SENTENCE)
     cuts = [0, *_sentence_ends(text, language), len(text)]
     pieces = (piece for span in pairwise(cuts) for piece in _cut_run_on(text, *span, longest))

@@ -50,9 +50,11 @@ class Word(NamedTuple):
 
 
 class TaggedWord(NamedTuple):
+    """The tag and the lemma are empty where nobody gave one."""
+
     form: str
     tag: str
-    lemma: str
+    lemma: str = ""
 
 
 class TaggedToken(NamedTuple):

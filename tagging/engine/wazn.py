@@ -1,87 +1,165 @@
-"""Arabic patterns (awzan): a generator for the base, and the patterns that a word fits.
+"""The morphological generator that produces the base of Arabic patterns (awzan).
 
-In a pattern, the digits 1 to 4 stand for the root's letters: "ا1ت23" is افتعل. Weak and doubled
-roots lose or change a letter in writing, so their patterns have two digits. Patterns are
-unvowelled and folded, as the words are that they meet.
+In a stem, the digits 1 to 4 stand for the root's letters: "ا1ت23" is افتعل. A row of a table
+starts with the sound stem, and goes on with what weak and doubled roots make of it. There, the
+digit that is missing is a و or ي that was dropped or changed; "=" marks a doubled root; and after
+a slash comes the root, where it is neither. All is unvowelled.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-
-from corpora.language.folding import fold
-
-_RADICALS = "1234"
+from typing import NamedTuple
 
 # Forms I to X, then the quadriliterals. Forms that differ only in vowels coincide.
-_PERFECT_STEMS = (
-    "123 1ا23 ا123 ت123 ت1ا23 ان123 ا1ت23 است123 1234 ت1234 "
-    "1ا3 13 ا1ا3 ا13 ان1ا3 ا1تا3 ا1ت3 است1ا3 است13 ات23 "  # hollow, doubled, assimilated
-    "12ي 12ا 1ا2ي ا12ي ت12ي ت1ا2ي ان12ي ا1ت2ي است12ي 1ي3"  # defective; hollow passive
-)
-_PERFECT_ENDINGS = ("", "ت", "ا", "تا", "وا", "ن", "نا", "تما", "تم", "تن")
-_IMPERFECT_STEMS = (
-    "123 1ا23 ت123 ت1ا23 ن123 1ت23 ست123 1234 ت1234 "
-    "1و3 1ي3 1ا3 13 ن1ا3 1تا3 1ت3 ست1ي3 ست13 ت23 "
-    "12ي 12و 1ا2ي ت12ي ت1ا2ي ن12ي 1ت2ي ست12ي"
-)
+_PERFECT = """
+    123 1ا3 13 1ي3 12ي 12ا 12 12=
+    1ا23 1ا2ي 1ا2 1ا2=
+    1و23
+    أ123 أ1ا3 أ13 أ1ي3 أ12ي أ12 أ12=
+    ت123 ت12ي ت12
+    ت1ا23 ت1ا2ي ت1ا2 ت1ا2=
+    ان123 ان1ا3 ان13 ان12ي ان12 ان12=
+    ا1ت23 ا1تا3 ا1ت3 ا1تي3 ا1ت2ي ا1ت2 ا1ت2= ات23 ات23/ء23 ات2ي/و2ي
+    ا1ت23 ازد23/ز23 ازدا3/زي3 اصط23/ص23 اضط23/ض23 اضط2/ض22 اط23/ط23 اد23/د23 اد2ي/د2و
+    است123 است1ا3 است13 است1ي3 است12ي است12 است12=
+    1234
+    ت1234
+    ا1234
+"""
+_PERFECT_ENDINGS = ("", "ت", "ا", "تا", "وا", "و", "ن", "نا", "تما", "تم", "تن")
+_IMPERFECT = """
+    123 1و3/1و3 1ي3 1ا3 13 12ي 12و/12و 12 12= 23 2ي/و2ي و23/ي23
+    1ا23 1ا2ي 1ا2 1ا2=
+    ت123 ت12ي ت12
+    ت1ا23 ت1ا2ي ت1ا2 ت1ا2=
+    ن123 ن1ا3 ن12ي ن12 ن12=
+    1ت23 1تا3 1ت3 1ت2ي 1ت2 1ت2= ت23 ت23/ء23 ت2ي/و2ي
+    1ت23 زد23/ز23 زدا3/زي3 صط23/ص23 ضط23/ض23 ضط2/ض22
+    ست123 ست1ي3 ست1ا3 ست13 ست12ي ست12 ست12=
+    1234
+    ت1234
+"""
 _IMPERFECT_AFFIXES = (
-    ("ا", ""),
-    ("ن", ""),
-    *product("يت", ("", "ان", "ا", "ون", "وا", "ن")),
-    ("ت", "ين"),
-    ("ت", "ي"),
+    *product("أن", ("",)),
+    *product("يت", ("", "ان", "ا", "ون", "وا", "و", "ن")),
+    *product("ت", ("ين", "ي")),
 )
-# Participles, verbal nouns, adjectives, and nouns of place and instrument.
-_DERIVED_NOUNS = (
-    "1ا23 م12و3 م123 م1ا23 مت123 مت1ا23 من123 م1ت23 مست123 م1234 مت1234 "
-    "123 12ا3 12و3 12ي3 ت12ي3 ت123 ت1ا23 ا12ا3 ان12ا3 ا1ت2ا3 است12ا3 1234 ت1234 123ا4 123و4 "
-    "ا123 م12ا3 123ان 1ا2و3 1ائ3 م1ا3 م1ي3 م1تا3 مست1ي3 ا1ا3 ا1تيا3 است1ا3 ات2ا3 "
-    "1ا2ي م12ي م1ت2ي مست12ي 12اء ا12اء ا1ت2اء است12اء 13"
+# The imperatives that do not coincide with a perfect.
+_IMPERATIVE = "ا123 ا12 ا12ي"
+_IMPERATIVE_ENDINGS = ("", "ي", "ا", "وا", "ن")
+# Verbal nouns, participles, adjectives, and nouns of place and instrument.
+_NOUNS = """
+    123 1ا3 1ي3/1و3 12ي/12و 12ا 12 12= 23
+    12ا3 12اء 12ا 12اي/12و 1يا3/1و3
+    12و3 12و/12و
+    12ي3 12ي 1ي3
+    1ا23 1اء3 1ا2ي 1ا2 1ا2=
+    1ا2و3
+    123ان 1ي3ان/1و3 12ان=
+    123ي
+    123اء 12اء=
+    أ123 أ12ي أ12=
+    م123 م1ا3 م1ي3 م12ي م12ا م12 م12= مي23/و23
+    م12و3 م1و3/1و3 م1ي3 م12و/12و
+    م12ا3 م12اء مي2ا3/و23
+    م12ي3
+    م1ا23 م1ا2ي م1ا2ا م1ا2 م1ا2=
+    مت123 مت12ي مت12
+    مت1ا23 مت1ا2ي مت1ا2 مت1ا2=
+    من123 من1ا3 من12ي من12=
+    م1ت23 م1تا3 م1ت2ي م1ت2 م1ت2= مت23 مت23/ء23 مزد23/ز23 مصط23/ص23 مضط23/ض23 مضط2/ض22
+    مست123 مست1ي3 مست1ا3 مست12ي مست12 مست12=
+    ت12ي3 ت12ي
+    ت123 ت12ي ت12
+    ت12ا3 ت12اء
+    ت1ا23 ت1ا2ي ت1ا2
+    إ12ا3 إ1ا3 إ12اء إي2ا3/و23 إي2ا3/ء23 إي2اء/و2ي إي2اء/ء2ي
+    ان12ا3 ان1يا3/1و3 ان12اء
+    ا1ت2ا3 ا1تيا3/1و3 ا1ت2اء ات2ا3 ات2ا3/ء23
+    ا1ت2ا3 ازد2ا3/ز23 اصط2ا3/ص23 اضط2ا3/ض23 اط2ا3/ط23 اد2ا3/د23 اد2اء/د2و
+    است12ا3 است1ا3 است12اء استي2ا3/و23 استي2اء/و2ي
+    أ12و3
+    1234
+    123ا4
+    123و4
+    123ي4
+    م1234
+    ت1234
+    مت1234
+"""
+_NOUN_ENDINGS = (
+    *("", "ا", "ة", "ان", "ين", "ون", "و", "ات", "تان", "تين", "تا", "تي"),
+    *("ي", "ية", "يا", "يات", "يان", "يتين", "يون", "يين", "يو"),
 )
-_NOUN_ENDINGS = ("", "ا", "ة", "ان", "ين", "ون", "ات", "تان", "تين", "ي", "ية", "يا", "يون", "يين")
-_BROKEN_PLURALS = (
-    "ا12ا3 12و3 12ا3 ا123 ا123ة 123ة 123اء ا123اء 123ان 123ي 12ا3ي 12ايا 12اة 1وا23 1وا2ي3 "
-    "12ائ3 م1ا23 م1ا2ي3 ا1ا23 ا1ا2ي3 ت1ا2ي3 12ا34 12ا3ي4 12ا34ة"
-)
+# The broken plurals that do not coincide with a singular.
+_PLURALS = """
+    أ12ا3 أ12اء أ1ا3/1و3
+    أ123اء أ12ياء أ12اء=
+    12ا3ي 12ايا
+    1وا23 1وا2ي 1وا2 1وا2=
+    1وا2ي3
+    12ائ3
+    123ة 12اة
+    م1ا2ي3 م1اء3 موا2ي3/و23
+    أ1ا23 أ1ا2ي أ1ا2
+    أ1ا2ي3
+    ت1ا2ي3
+    12ا34
+    12ا3ي4
+    12ا34ة
+"""
 _ARTICLES = ("", "ال")
+_AS_WAZN = str.maketrans("1234", "فعلل")
 
 
-def generate_patterns() -> Iterator[str]:
-    for stem, ending in product(_PERFECT_STEMS.split(), _PERFECT_ENDINGS):
-        yield stem + ending
-    for stem, (prefix, ending) in product(_IMPERFECT_STEMS.split(), _IMPERFECT_AFFIXES):
-        yield prefix + stem + ending
-    for article, stem, ending in product(_ARTICLES, _DERIVED_NOUNS.split(), _NOUN_ENDINGS):
-        yield article + stem + ending
-    for article, stem in product(_ARTICLES, _BROKEN_PLURALS.split()):
-        yield article + stem
+class Pattern(NamedTuple):
+    prefix: str
+    stem: str
+    ending: str
+    root: str  # digits for the letters that the stem shows: "1و3"
+    rivals: tuple[str, ...]  # all the roots, this one too, that the same stem may hide
+    sound_stem: str
+    is_verb: bool
+
+    @property
+    def shape(self) -> str:
+        return self.prefix + self.stem + self.ending
+
+    @property
+    def wazn(self) -> str:
+        """As grammars give it, on the sound stem: that of قال is فعل."""
+        return (self.prefix + self.sound_stem + self.ending).translate(_AS_WAZN)
+
+
+def _stems(table: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    """Each stem, with the roots that it may have, and its sound stem."""
+    for row in table.strip().split("\n"):
+        sound = row.split()[0]
+        for entry in row.split():
+            stem, _, root = entry.partition("/")
+            if stem.endswith("="):
+                yield stem[:-1], ("122",), sound
+            elif root:
+                yield stem, (root,), sound
+            else:
+                choices = [digit if digit in stem else "وي" for digit in "123"]
+                yield stem, tuple(map("".join, product(*choices, ["4" * ("4" in stem)]))), sound
 
 
 @cache
-def _trie() -> dict[str, dict[str, str]]:
-    """For each start of a pattern, the starts that follow by one letter ("*" for a radical)."""
-    children: dict[str, dict[str, str]] = defaultdict(dict)
-    for pattern in generate_patterns():
-        path = ""
-        for letter in fold(pattern):
-            step = "*" if letter in _RADICALS else letter
-            children[path][step] = path + step
-            path += step
-        children[path].setdefault("", pattern)
-    return dict(children)
-
-
-def matching_patterns(word: str) -> list[str]:
-    """Every pattern whose fixed letters the word has, those with the most first.
-
-    >>> matching_patterns("انتقل")[0] in ("ا1ت23", "ان123")
-    True
-    """
-    trie, paths = _trie(), [""]
-    for letter in fold(word):
-        steps = (letter,) if letter == "ة" else (letter, "*")
-        paths = [trie[path][step] for path in paths for step in steps if step in trie[path]]
-    paths.sort(key=lambda path: path.count("*"))
-    return [trie[path][""] for path in paths if "" in trie[path]]
+def patterns() -> list[Pattern]:
+    paradigms = (
+        (_PERFECT, product([""], _PERFECT_ENDINGS), True),
+        (_IMPERFECT, _IMPERFECT_AFFIXES, True),
+        (_IMPERATIVE, product([""], _IMPERATIVE_ENDINGS), True),
+        (_NOUNS, product(_ARTICLES, _NOUN_ENDINGS), False),
+        (_PLURALS, product(_ARTICLES, ("", "ا", "ات", "ي", "ية")), False),
+    )
+    generated = (
+        Pattern(prefix, stem, ending, root, rivals, sound, is_verb)
+        for table, affixes, is_verb in paradigms
+        for (prefix, ending), (stem, rivals, sound) in product(affixes, _stems(table))
+        for root in rivals
+    )
+    return list(dict.fromkeys(generated))

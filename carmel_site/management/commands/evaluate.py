@@ -5,13 +5,17 @@ from typing import Any
 from carmel_site.management.base import CarmelCommand
 from carmel_site.management.files import read_text
 from corpora.alignment.engine.scores import Scores, error_rate, link_scores, strict_scores
+from corpora.formats import conllu
 from corpora.formats.beads import read_beads
 from corpora.formats.pharaoh import read_links
+from corpora.formats.tagged import read_tagged
 from corpora.language.errors import InputError, gettext_noop
+from tagging.engine.scores import text_scores
+from tagging.methods import COLUMNS
 
 
 class Command(CarmelCommand):
-    help = "Score beads (strict precision, recall and F1) or links (the same, and AER)."
+    help = "Score tags (F1, as in CoNLL 2018), beads (strict F1) or links (F1 and AER)."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("layer", choices=list(LAYERS))
@@ -44,4 +48,20 @@ def _links(*paths: Path) -> dict[str, float]:
     return _named(link_scores(*sets)) | {"aer": error_rate(*sets)}
 
 
-LAYERS = {"beads": _beads, "links": _links}
+def _tags(*paths: Path) -> dict[str, float]:
+    texts = [(read_text(path), str(path)) for path in paths]
+    by_column = {
+        column: [read_tagged(*each, column).sentences for each in texts]
+        for column in (COLUMNS if all(conllu.is_conllu(text) for text, _ in texts) else COLUMNS[:1])
+    }
+    found = {column: text_scores(*both) for column, both in by_column.items()}
+    named = {
+        "tokens": found["upos"].tokens,
+        "words": found["upos"].words,
+        **{column: scores.tags for column, scores in found.items()},
+        "lemmas": found["upos"].lemmas,
+    }
+    return {name: score for name, score in named.items() if score is not None}
+
+
+LAYERS = {"tags": _tags, "beads": _beads, "links": _links}

@@ -23,7 +23,10 @@ _OPEN_ENDED = regex.compile(r"[\p{Ll},;]")
 
 def read(content: bytes, name: str, language: str) -> list[Passage]:
     """The file's paragraphs in order, those set aside included."""
-    text = decode(content, name, language)
+    return read_decoded(decode(content, name, language), name)
+
+
+def read_decoded(text: str, name: str) -> list[Passage]:
     for kind, signature in _OTHER_FORMATS.items():
         if signature.search(text[:_HEAD_LENGTH]):
             raise InputError(
