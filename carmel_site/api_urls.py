@@ -9,8 +9,10 @@ from corpora.projects import api as projects
 from corpora.projects.models import Project
 from corpora.reader import api as reader
 from corpora.review import api as review
+from corpora.review import model_api
 from corpora.texts import api as texts
 from corpora.texts.models import Document, Work
+from tagging import api as tagging
 
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view()),
@@ -25,6 +27,18 @@ urlpatterns = [
     path("projects/<int:pk>/methods/", alignment.Methods.as_view()),
     path("projects/<int:pk>/encoder/", alignment.InstallEncoder.as_view()),
     path("projects/<int:pk>/lexicon/", alignment.ProjectLexicon.as_view()),
+    path("projects/<int:pk>/tag/", tagging.TagText.as_view()),
+    path("projects/<int:pk>/tagsets/", tagging.TagSets.as_view()),
+    path("projects/<int:pk>/training_files/", tagging.TrainingFiles.as_view()),
+    path("projects/<int:pk>/models/", model_api.Models.as_view()),
+    path("tagsets/<int:pk>/", tagging.OneTagSet.as_view()),
+    path("tagsets/<int:pk>/tags/", tagging.Tags.as_view()),
+    path("tagsets/<int:pk>/upload/", tagging.UploadTags.as_view()),
+    path("tags/<int:pk>/", tagging.OneTag.as_view()),
+    path("training_files/<int:pk>/", tagging.OneTrainingFile.as_view()),
+    path("models/<int:pk>/", model_api.OneModel.as_view()),
+    path("models/<int:pk>/report/", tagging.ModelReport.as_view()),
+    path("models/<int:pk>/file/", tagging.ModelFile.as_view()),
     path("documents/<int:pk>/alignment/", alignment.OneAlignment.as_view()),
     path("members/<int:pk>/", projects.OneMember.as_view()),
     path("works/<int:pk>/", texts.OneWork.as_view()),

@@ -15,7 +15,7 @@ from corpora.projects.locking import writing
 from corpora.review.decisions import count_corrections
 from corpora.texts.models import Document, Work
 from corpora.texts.outputs import BEADS, LINKS, TAGS
-from tagging import bundled as taggers
+from tagging.in_use import Taggers
 from wsd.inventories import inventory_name
 
 STEPS = {
@@ -34,6 +34,7 @@ STEPS = {
     "beads": Step(gettext_noop("Align sentences"), "carmel_site.aligning.beads"),
     "links": Step(gettext_noop("Link words"), "carmel_site.aligning.links"),
     "senses": Step(gettext_noop("Choose senses"), "wsd.annotate.disambiguate_work"),
+    "train": Step(gettext_noop("Train a model"), "corpora.review.retraining.train_model"),
 }
 
 
@@ -62,12 +63,14 @@ def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None
     inventory = inventory_name(work)
     words = {each: planner.want("read", [each.pk], _subject(each)) for each in documents}
     reads = list(words.values())
+    for each in documents:
+        taggers = Taggers(work.project_id, each.language)
+        # Once it has run, it also clears what a tagger that is no longer used has left.
+        if taggers.names or planner.has("tags", [each.pk]):
+            words[each] = planner.want(
+                "tags", [each.pk], _subject(each), inputs=taggers.inputs, needs=[words[each]]
+            )
     tagged = [each for each in documents if each.language in TAGGED_LANGUAGES]
-    for each in tagged:
-        model = taggers.model_name(each.language)
-        words[each] = planner.want(
-            "tags", [each.pk], _subject(each), inputs=[model], needs=[words[each]]
-        )
     wordnets = None
     if tagged and not work.inventories.exists():
         wordnets = planner.want("wordnets", [], "", inputs=[inventory])

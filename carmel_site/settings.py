@@ -26,7 +26,12 @@ MODEL_HUB_URL = env.str("HF_ENDPOINT", default="https://huggingface.co")
 # The calls from the apps up to the site.
 STEPS = "carmel_site.pipeline.STEPS"
 PLAN = "carmel_site.pipeline.plan"
-LAYERS = ["tagging.layer.TagLayer", "corpora.alignment.layer.LinkLayer", "wsd.layer.SenseLayer"]
+LAYERS = [
+    "tagging.layer.TagLayer",
+    "tagging.layer.OwnTagLayer",
+    "corpora.alignment.layer.LinkLayer",
+    "wsd.layer.SenseLayer",
+]
 
 DEBUG = False
 SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key(CARMEL_HOME)
@@ -135,7 +140,11 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [TEMPLATE_FOLDER],
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "corpora.projects.filters",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -10,8 +10,10 @@ from corpora.projects import account_views as accounts
 from corpora.projects import views as projects
 from corpora.projects.models import Project
 from corpora.reader import views as reader
+from corpora.review import model_views
 from corpora.texts import views as texts
 from corpora.texts.models import Document, Work
+from tagging import views as tagging
 
 _PASSWORD_PAGE = "accounts/password.html"
 
@@ -48,6 +50,26 @@ urlpatterns = [
     path("projects/<int:pk>/methods/", alignment.methods, name="methods"),
     path("projects/<int:pk>/encoder/", alignment.install_encoder, name="install-encoder"),
     path("projects/<int:pk>/lexicon/", alignment.lexicon, name="lexicon"),
+    path("projects/<int:pk>/tagging/", tagging.language_page, name="tagging"),
+    path("projects/<int:pk>/tagging/<slug:language>/", tagging.language_page, name="tagging"),
+    path(
+        "projects/<int:pk>/tagging/<slug:language>/tagset/", tagging.new_tag_set, name="new-tagset"
+    ),
+    path(
+        "projects/<int:pk>/tagging/<slug:language>/file/",
+        tagging.new_file,
+        name="new-training-file",
+    ),
+    path("projects/<int:pk>/train/", model_views.train, name="train"),
+    path("tagsets/<int:pk>/", tagging.tag_set_page, name="tagset"),
+    path("tagsets/<int:pk>/edit/", tagging.edit_tag_set, name="edit-tagset"),
+    path("tagsets/<int:pk>/upload/", tagging.upload_tags, name="upload-tags"),
+    path("tagsets/<int:pk>/remove/", tagging.remove_tag_set, name="remove-tagset"),
+    path("tags/<int:pk>/edit/", tagging.edit_tag, name="edit-tag"),
+    path("training_files/<int:pk>/remove/", tagging.remove_file, name="remove-training-file"),
+    path("models/<int:pk>/", tagging.model_page, name="model"),
+    path("models/<int:pk>/use/", model_views.use, name="use-model"),
+    path("models/<int:pk>/file/", tagging.model_file, name="model-file"),
     path("members/<int:pk>/edit/", projects.edit_member, name="edit-member"),
     path("members/<int:pk>/remove/", projects.remove_member, name="remove-member"),
     path("works/<int:pk>/", overview.work, name="work"),

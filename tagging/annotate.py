@@ -1,33 +1,45 @@
 """The step that splits a document's clitics, and tags and lemmatises its words."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
 from corpora.jobs.runner import Run
 from corpora.review.decisions import judged_words
-from corpora.texts.models import Document
-from corpora.texts.outputs import TAGS, row, save_outputs
+from corpora.texts.models import Document, Output, Sentence
+from corpora.texts.outputs import TAGS, XPOS, Row, row, save_outputs
 from corpora.texts.reading import batches
 from corpora.texts.words import resplit, tokens_of
-from tagging.bundled import load_tagger, model_name
+from tagging.engine.tagger import Tagging, regrouped
+from tagging.in_use import Taggers
+from tagging.layer import pack_runners_up
 
 
 def tag_document(run: Run, document_id: int) -> None:
     document = Document.objects.get(pk=document_id)
-    tagger = load_tagger(document.language)
+    taggers = Taggers(run.job.project_id, document.language)
+    width = 4 if document.language == "ar" else 2
     for sentences in batches(document):
-        splits = tagger.split(
+        splits = taggers.annotator.split(
             [[s.text[token[0].start : token[0].end] for token in tokens_of(s)] for s in sentences]
         )
         with run.writing():
             resplit(document, sentences, splits, judged_words(document, sentences))
-        guesses = tagger.tag([[word.form for word in sentence.words] for sentence in sentences])
-        results = [
-            (
-                sentence,
-                [
-                    row(word.id, [guess.tag, guess.lemma], guess.confidence)
-                    for word, guess in zip(sentence.words, own, strict=True)
-                ],
-            )
-            for sentence, own in zip(sentences, guesses, strict=True)
-        ]
-        save_outputs(run, document, TAGS, model_name(document.language), results)
+        universal, own = taggers.annotator.tag([[word.form for word in s.words] for s in sentences])
+        rows: dict[str, list[list[Row]]] = {}
+        if universal:
+            rows[TAGS] = _rows(sentences, universal, (list(a[:width]) for a in universal.analyses))
+        if own:
+            rows[XPOS] = _rows(sentences, own, map(int, own.tags))
+        for layer in (TAGS, XPOS):
+            # A layer that has lost its tagger loses its output.
+            if layer in rows or Output.objects.filter(sentence__in=sentences, layer=layer).exists():
+                results = zip(sentences, rows.get(layer, [[]] * len(sentences)), strict=True)
+                save_outputs(run, document, layer, taggers.names.get(layer, ""), list(results))
         run.report(sentences[-1].position / document.length)
+
+
+def _rows(sentences: Sequence[Sentence], found: Tagging, values: Iterable[Any]) -> list[list[Row]]:
+    words = [sentence.words for sentence in sentences]
+    ids = (word.id for own in words for word in own)
+    evidence = map(pack_runners_up, found.runners_up)
+    return regrouped(list(map(row, ids, values, found.confidences, evidence)), words)

@@ -37,7 +37,7 @@ def _disambiguate(
     content_words = {}
     for index, document in enumerate(documents):
         for word, annotation in resolve(column(rows, index), TAGS).items():
-            tag, lemma = annotation.value
+            tag, lemma, *_ = annotation.value
             if tag in PART_OF_SPEECH:
                 senses = inventory.senses(document.language, lemma, tag)
                 content_words[document.pk, word] = Witness(index, document.language, lemma, senses)

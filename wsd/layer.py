@@ -1,13 +1,14 @@
 """The layer of senses. A word's value is a concept's key, or "" for "none of these"."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from corpora.language.errors import InputError, gettext_noop
+from corpora.language.values import Word
 from corpora.projects.models import User
 from corpora.review.resolution import Annotations, Origin, resolve
 from corpora.texts.models import Document, Sentence
-from corpora.texts.outputs import SENSES, TAGS
+from corpora.texts.outputs import SENSES, TAGS, XPOS
 from wsd.engine.inventory import PART_OF_SPEECH
 from wsd.inventories import inventory_of
 
@@ -15,11 +16,13 @@ from wsd.inventories import inventory_of
 class SenseLayer:
     name = SENSES
     has_other_document = False
+    learner = ""
+    methods = ()
 
     def items(self, sentence: Sentence, annotated: Collection[int]) -> list[int]:
         return [word.id for word in sentence.words if word.id in annotated]
 
-    def validate(self, sentence: Sentence, value: Any, other: Document | None) -> str:
+    def validate(self, sentence: Sentence, word: Word, value: Any, other: Document | None) -> str:
         is_key = isinstance(value, str) and value.isprintable()
         if value != "" and not (is_key and inventory_of(sentence.document.work).concept(value)):
             raise InputError(
@@ -27,12 +30,15 @@ class SenseLayer:
             )
         return str(value)
 
-    def present(self, value: str) -> str:
-        return value
+    def presenter(self, document: Document) -> Callable[[str], str]:
+        return str
+
+    def other_material(self, project_id: int, scope: str) -> list[object]:
+        return []
 
 
-def tags_and_senses(sentences: Sequence[Sentence], viewer: User | None) -> dict[str, Annotations]:
-    """Both layers by name, without the machine's senses that a corrected tag has outdated."""
+def word_layers(sentences: Sequence[Sentence], viewer: User | None) -> dict[str, Annotations]:
+    """The layers by name, without the machine's senses that a corrected tag has outdated."""
     tags = resolve(sentences, TAGS, viewer)
 
     def fits(word: int, concept: str) -> bool:
@@ -43,4 +49,4 @@ def tags_and_senses(sentences: Sequence[Sentence], viewer: User | None) -> dict[
         for word, sense in resolve(sentences, SENSES, viewer).items()
         if sense.origin != Origin.MACHINE or fits(word, sense.value)
     }
-    return {TAGS: tags, SENSES: senses}
+    return {TAGS: tags, XPOS: resolve(sentences, XPOS, viewer), SENSES: senses}

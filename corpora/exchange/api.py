@@ -3,13 +3,12 @@ from typing import Any, cast
 
 from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
-from rest_framework import negotiation, parsers, serializers
-from rest_framework.renderers import BaseRenderer
+from rest_framework import parsers, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.exchange import exports, uploads, views
-from corpora.projects.rest import Children, Endpoint
+from corpora.projects.rest import Children, Download
 from corpora.projects.web import SignedInRequest
 from corpora.texts.api import DocumentSerializer
 from corpora.texts.models import DOCUMENT_DETAILS, Document, Work
@@ -41,18 +40,7 @@ class Documents(Children):
         return Response(DocumentSerializer(document).data, HTTPStatus.CREATED)
 
 
-class AnyAccept(negotiation.DefaultContentNegotiation):
-    """The URL names an export's format, whatever the Accept header says."""
-
-    def select_renderer(
-        self, request: Request, renderers: Any, *_: Any, **__: Any
-    ) -> tuple[BaseRenderer, str]:
-        return renderers[0], renderers[0].media_type
-
-
-class Export(Endpoint):
-    content_negotiation_class = AnyAccept
-
+class Export(Download):
     @extend_schema(responses={(200, each.media_type): str for each in exports.FORMATS.values()})
     def get(self, request: Request, **subject: Any) -> StreamingHttpResponse:
         """Stream `conllu` or `tmx`."""

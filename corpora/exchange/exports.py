@@ -7,11 +7,14 @@ from corpora.alignment.parallel import Parallel, aligned_documents
 from corpora.formats import conllu, tmx
 from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.projects.models import Project, User
+from corpora.review.layers import layer_named
 from corpora.review.resolution import Annotation, Origin, reviewed_layers
 from corpora.texts.models import Document, Work
-from corpora.texts.outputs import SENSES, TAGS
+from corpora.texts.outputs import SENSES, TAGS, XPOS
 from corpora.texts.reading import batches
-from wsd.layer import tags_and_senses
+from corpora.texts.words import tokens_of
+from tagging.methods import derivation_fields
+from wsd.layer import word_layers
 
 Exportable = Project | Work | Document
 
@@ -56,9 +59,10 @@ def as_conllu(subject: Exportable, viewer: User | None) -> Iterator[str]:
 
 def _conllu_batches(document: Document, viewer: User | None) -> Iterator[str]:
     opening = {"newdoc id": f"d{document.pk}", **_details(document)}
+    code_of = layer_named(XPOS).presenter(document)
     for sentences in batches(document):
-        layers = tags_and_senses(sentences, viewer)
-        tags, senses = layers[TAGS], layers[SENSES]
+        layers = word_layers(sentences, viewer)
+        tags, own_tags, senses = layers[TAGS], layers[XPOS], layers[SENSES]
         parts = []
         for sentence in sentences:
             if sentence.aside:
@@ -69,23 +73,36 @@ def _conllu_batches(document: Document, viewer: User | None) -> Iterator[str]:
                 "starts_chapter": "yes" * sentence.starts_chapter,
                 "reviewed": " ".join(reviewed_layers(sentence, layers)),
             }
-            columns = (_columns(tags.get(word.id), senses.get(word.id)) for word in sentence.words)
+            columns = (
+                _columns(tags.get(word), own_tags.get(word), senses.get(word), code_of)
+                for word, *_ in sentence.packed_words
+            )
+            tokens = tokens_of(sentence)
+            spans = ((token[0].start, token[0].end) for token in tokens)
+            splits = ([word.form for word in token] for token in tokens)
             parts.append(conllu.write_comments(opening | comments))
-            parts.append(conllu.write_sentence(sentence.text, sentence.words, columns))
+            parts.append(conllu.write_sentence(sentence.text, spans, splits, columns))
             opening = {}
         yield "".join(parts)
 
 
-def _columns(tag: Annotation | None, sense: Annotation | None) -> conllu.Columns:
-    misc = []
+def _columns(
+    tag: Annotation | None,
+    own_tag: Annotation | None,
+    sense: Annotation | None,
+    code_of: Callable[[int], str],
+) -> str:
+    upos, lemma, *derivation = tag.value if tag else ("", "")
+    misc = derivation_fields(*derivation) if derivation else []
     if sense and sense.origin != Origin.MACHINE:
         misc.append(f"SenseOrigin={sense.origin}")
     if sense and sense.value:
         misc.append(f"Synset={sense.value}")
     if tag and tag.origin != Origin.MACHINE:
         misc.append(f"TagOrigin={tag.origin}")
-    upos, lemma = tag.value if tag else ("", "")
-    return conllu.Columns(lemma, upos, tuple(misc))
+    if own_tag and own_tag.origin != Origin.MACHINE:
+        misc.append(f"XposOrigin={own_tag.origin}")
+    return conllu.columns(lemma, upos, code_of(own_tag.value) if own_tag else "", misc)
 
 
 def as_tmx(subject: Exportable, viewer: User | None) -> Iterator[str]:

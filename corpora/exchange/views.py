@@ -2,16 +2,12 @@ from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from corpora.exchange import exports, uploads
 from corpora.exchange.forms import UploadForm
 from corpora.projects.permissions import find
-from corpora.projects.web import SignedInRequest, form_page
+from corpora.projects.web import SignedInRequest, attachment, form_page
 from corpora.texts.models import Document, Work
-
-LONGEST_FILE_NAME = 80
 
 
 def upload(request: SignedInRequest, pk: int) -> HttpResponse:
@@ -33,10 +29,8 @@ def export(
     title, ending = str(subject), extension
     if isinstance(subject, Document):
         title, ending = subject.work.title, f"{subject.language}.{extension}"
-    name = slugify(title, allow_unicode=True)[:LONGEST_FILE_NAME] or "corpus"
-    disposition = content_disposition_header(True, f"{name}.{ending}")
     return StreamingHttpResponse(
         chosen.write(subject, request.user),
         content_type=chosen.media_type,
-        headers={"Content-Disposition": disposition},
+        headers=attachment(title, ending),
     )

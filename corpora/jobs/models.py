@@ -63,3 +63,54 @@ class Heartbeat(models.Model):
 
     service = models.CharField(max_length=20, primary_key=True)
     seen = models.DateTimeField()
+
+
+class Verdict(models.TextChoices):
+    """How a model did against the one that was in use."""
+
+    FIRST = "first", _("The first model")
+    BETTER = "better", _("Better")
+    NO_BETTER = "no better", _("Not clearly better")
+    TOO_FEW = "too few", _("Too few checked sentences to tell")
+
+
+class WithoutContent(models.Manager["TrainedModel"]):
+    def get_queryset(self) -> models.QuerySet["TrainedModel"]:
+        return super().get_queryset().defer("content")
+
+
+class TrainedModel(InProject):
+    """What one layer has learnt from a team's data. If none is active, the bundled one works."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="trained_models")
+    layer = models.CharField(max_length=10)
+    scope = models.CharField(max_length=10)  # a language, or two joined by a hyphen
+    number = models.PositiveIntegerField()
+    method = models.CharField(max_length=20)
+    created = models.DateTimeField(auto_now_add=True)
+    content = models.BinaryField()
+    about = models.JSONField()  # the layer's own report
+    material = models.CharField(max_length=64)  # a digest of what there was to learn from
+    active = models.BooleanField(default=False)
+
+    # On the check sample: its sentences, this model's score, and that of the one then in use.
+    checked = models.PositiveIntegerField()
+    score = models.FloatField(null=True)
+    rival_score = models.FloatField(null=True)
+    verdict = models.CharField(max_length=10, choices=Verdict)
+
+    objects = WithoutContent()
+
+    class Meta:
+        ordering = ("-id",)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["project", "layer", "scope"],
+                condition=models.Q(active=True),
+                name="one_active_model",
+            ),
+        )
+
+    @property
+    def name(self) -> str:
+        return f"{self.method}/{self.scope}/team-{self.pk}"

@@ -35,6 +35,10 @@ def _requeue(jobs: QuerySet[Job], **fields: object) -> None:
         transaction.on_commit(wake_worker)
 
 
+def _key(kind: str, arguments: Sequence[int | str]) -> str:
+    return "/".join(map(str, (kind, *arguments)))
+
+
 class Planner:
     """Brings one work's jobs in line with what it needs, as make does with files.
 
@@ -46,10 +50,13 @@ class Planner:
         self._jobs = {job.key: job for job in Job.objects.filter(**self._owner)}
         self._wanted: set[str] = set()
 
+    def has(self, kind: str, arguments: Sequence[int | str]) -> bool:
+        return _key(kind, arguments) in self._jobs
+
     def want(
         self,
         kind: str,
-        arguments: Sequence[int],
+        arguments: Sequence[int | str],
         subject: str,
         *,
         inputs: Iterable[object] = (),
@@ -60,7 +67,7 @@ class Planner:
 
         It `needs` some jobs to be done. It runs `after` others, however they end.
         """
-        key = "/".join(map(str, (kind, *arguments)))
+        key = _key(kind, arguments)
         self._wanted.add(key)
         if not all(job and job.state == State.DONE for job in needs):
             return None
@@ -96,10 +103,12 @@ class Planner:
             Job.objects.filter(**self._owner, key__in=unwanted).delete()
 
 
-def run_once(project_id: int, kind: str) -> None:
+def run_once(
+    project_id: int, kind: str, arguments: Sequence[int | str] = (), subject: str = ""
+) -> None:
     """Queue a step that belongs to no work, unless it is under way. Use it inside `writing`."""
-    Planner(project_id, None).want(kind, [], "")
-    _requeue(Job.objects.filter(project_id=project_id, kind=kind).exclude(state__in=ACTIVE))
+    if job := Planner(project_id, None).want(kind, arguments, subject):
+        _requeue(Job.objects.filter(pk=job.pk).exclude(state__in=ACTIVE))
 
 
 def cancel(user: User, job: Job) -> None:

@@ -5,7 +5,8 @@ from typing import Any, ClassVar, cast
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
-from rest_framework import exceptions, generics, serializers
+from rest_framework import exceptions, generics, negotiation, serializers
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from corpora.projects.fields import LARGEST_VERSION, InProject
@@ -76,3 +77,16 @@ class VersionedSerializer(serializers.ModelSerializer[Any]):
         if self.instance is None:
             attrs.pop("version", None)
         return attrs
+
+
+class AnyAccept(negotiation.DefaultContentNegotiation):
+    """The URL names a file's format, whatever the Accept header says."""
+
+    def select_renderer(
+        self, request: Request, renderers: Any, *_: Any, **__: Any
+    ) -> tuple[BaseRenderer, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class Download(Endpoint):
+    content_negotiation_class = AnyAccept

@@ -7,11 +7,15 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from django.utils.translation import gettext
 
 from corpora.language.errors import Conflict, InputError, Refusal, TooLarge
 from corpora.projects.fields import LARGEST_VERSION
 from corpora.projects.models import User
+
+LONGEST_FILE_NAME = 80
 
 
 class SignedInRequest(HttpRequest):
@@ -56,3 +60,9 @@ def form_page(
             form.add_error(None, explain(refusal))
             status = status_of(refusal)
     return render(request, template, {**context, "form": form}, status=status)
+
+
+def attachment(name: str, extension: str) -> dict[str, str]:
+    """The header that makes a response a download."""
+    stem = slugify(name, allow_unicode=True)[:LONGEST_FILE_NAME] or "corpus"
+    return {"Content-Disposition": str(content_disposition_header(True, f"{stem}.{extension}"))}

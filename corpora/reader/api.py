@@ -15,12 +15,12 @@ from corpora.reader.passages import read_page
 from corpora.review.layers import layers
 from corpora.review.resolution import Annotation, Origin, reviewed_layers
 from corpora.texts.models import Document, Sentence, Work
-from wsd.layer import tags_and_senses
+from corpora.texts.outputs import TAGS, XPOS
+from tagging.api import DerivationSerializer, GuessSerializer
+from wsd.layer import word_layers
 
 
 class AnnotationSerializer(serializers.Serializer[Annotation]):
-    """The field that holds it is named for its layer."""
-
     value = serializers.SerializerMethodField("presented")
     confidence = serializers.FloatField()
     origin = serializers.ChoiceField(list(Origin))
@@ -28,7 +28,7 @@ class AnnotationSerializer(serializers.Serializer[Annotation]):
     author = serializers.CharField(source="decision.author.username", allow_null=True)
 
     def presented(self, annotation: Annotation) -> dict[str, str] | str:
-        value: dict[str, str] | str = layers()[str(self.field_name)].present(annotation.value)
+        value: dict[str, str] | str = annotation.value
         return value
 
 
@@ -36,6 +36,7 @@ class WordSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     form = serializers.CharField()
     tags = AnnotationSerializer(allow_null=True)
+    xpos = AnnotationSerializer(allow_null=True, help_text="In the project's own tag set.")
     senses = AnnotationSerializer(allow_null=True)
 
 
@@ -58,7 +59,11 @@ class SentenceSerializer(serializers.ModelSerializer[Sentence]):
 
 def _annotate(sentences: Sequence[Any], viewer: User) -> None:
     """Give one document's sentences the attributes that SentenceSerializer reads."""
-    found = tags_and_senses(sentences, viewer)
+    found = word_layers(sentences, viewer)
+    for name, own in found.items():
+        if own:
+            present = layers()[name].presenter(sentences[0].document)
+            found[name] = {word: a._replace(value=present(a.value)) for word, a in own.items()}
     for sentence in sentences:
         sentence.reviewed = reviewed_layers(sentence, found)
         sentence.annotated_words = [
@@ -139,6 +144,9 @@ class SenseOptionSerializer(serializers.Serializer[Any]):
 class WordCardSerializer(WordSerializer):
     evidence = serializers.ListField(child=serializers.CharField())
     options = SenseOptionSerializer(many=True)
+    runners_up = GuessSerializer(many=True)
+    xpos_runners_up = GuessSerializer(many=True)
+    derivations = DerivationSerializer(many=True)
 
 
 class CardSerializer(serializers.Serializer[Any]):
@@ -151,4 +159,10 @@ class WordCard(Endpoint):
     @extend_schema(responses=CardSerializer)
     def get(self, request: Request, pk: int, word: int) -> Response:
         """The word's token: its annotations, their evidence, and the senses to choose from."""
-        return Response(CardSerializer(card_for(self.find(Sentence), word, self.user)).data)
+        card = card_for(self.find(Sentence), word, self.user)
+        for name in (TAGS, XPOS):
+            present = layers()[name].presenter(card.sentence.document)
+            for own in card.words:
+                if found := getattr(own, name):
+                    setattr(own, name, found._replace(value=present(found.value)))
+        return Response(CardSerializer(card).data)

@@ -22,8 +22,8 @@ from corpora.reader.passages import MOST_COLUMNS, ROWS_PER_PAGE, Page, read_page
 from corpora.review import decisions
 from corpora.review.models import Decision
 from corpora.texts.models import Document, Sentence, Work
-from tagging.tagset import UPOS
-from wsd.layer import tags_and_senses
+from tagging.universal import UPOS
+from wsd.layer import word_layers
 
 ASIDE_LABELS: dict[str, object] = {
     Aside.LICENCE: _("Licence"),
@@ -68,7 +68,7 @@ def _cells(page: Page, viewer: User) -> list[list[Cell]]:
     decided = {
         (document.pk, word)
         for index, document in enumerate(page.documents)
-        for layer in tags_and_senses(column(page.rows, index), viewer).values()
+        for layer in word_layers(column(page.rows, index), viewer).values()
         for word, annotation in layer.items()
         if annotation.by_people
     }

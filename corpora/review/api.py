@@ -17,10 +17,11 @@ class SeenVersionSerializer(serializers.Serializer[Any]):
 
 
 class NewDecisionSerializer(SeenVersionSerializer):
-    layer = serializers.CharField(help_text="tags, links or senses")
+    layer = serializers.CharField(help_text="tags, xpos, links or senses")
     word = serializers.IntegerField(source="word_id")
     value = serializers.JSONField(
-        help_text='Tags: {"tag": "NOUN", "lemma": "sea"}. Senses: a concept, or "" for none.'
+        help_text='Tags: {"tag": "NOUN", "lemma": "sea"}, and for Arabic "root" and "pattern". '
+        'Xpos: a code. Senses: a concept, or "" for none.'
     )
     other_document = serializers.IntegerField(
         min_value=1,

@@ -10,7 +10,7 @@ from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.projects.locking import writing
 from corpora.projects.models import User
 from corpora.projects.permissions import Permission, require
-from corpora.review.layers import layers
+from corpora.review.layers import layer_named
 from corpora.review.models import Decision
 from corpora.review.resolution import Origin, resolve
 from corpora.texts.models import Document, Sentence
@@ -33,22 +33,19 @@ def decide(
     """Confirm or correct one word. Either way, the value itself is what is kept."""
     project_id = sentence.document.work.project_id
     require(user, Permission.ADJUDICATE if adjudicates else Permission.DECIDE, project_id)
-    if layer not in layers():
-        message = gettext_noop("The layer must be one of: %(layers)s.")
-        raise InputError(message, layers=", ".join(layers()))
+    rules = layer_named(layer)
     if blind and adjudicates:
         raise InputError(gettext_noop("An adjudication cannot be blind."))
     other = sentence.document.work.documents.filter(pk=other_document or 0).first()
-    if layers()[layer].has_other_document != (other_document is not None) or (
-        other_document and not other
-    ):
+    if rules.has_other_document != (other_document is not None) or (other_document and not other):
         raise InputError(gettext_noop("Links, and only links, name another document of this work."))
-    value = layers()[layer].validate(sentence, value, other)
     with writing(project_id):
         sentence.change(version)
         current = Sentence.objects.get(pk=sentence.pk, document__ready=True)
-        if all(word.id != word_id for word in current.words):
+        word = next((word for word in current.words if word.id == word_id), None)
+        if word is None:
             raise Conflict(gettext_noop("That word is not in this sentence. Reload the text."))
+        value = rules.validate(sentence, word, value, other)
         before = resolve([current], layer, other=other).get(word_id)
         if before and before.origin == Origin.ADJUDICATED and not adjudicates:
             raise Conflict(gettext_noop("A curator has settled this word."))

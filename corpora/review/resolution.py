@@ -12,6 +12,7 @@ from corpora.projects.models import User
 from corpora.review.layers import layers
 from corpora.review.models import Decision
 from corpora.texts.models import Document, Output, Sentence
+from corpora.texts.reading import BATCH
 
 
 class Origin(StrEnum):
@@ -94,3 +95,21 @@ def reviewed_layers(sentence: Sentence, by_layer: Mapping[str, Annotations]) -> 
         if (items := layers()[name].items(sentence, found))
         and all(word in found and found[word].by_people for word in items)
     ]
+
+
+def reviewed_batches(
+    project_id: int, layer: str, language: str
+) -> Iterator[tuple[list[Sentence], Annotations]]:
+    """The sentences in which people have annotated some word, with only those annotations."""
+    for document in Document.objects.filter(
+        work__project=project_id, language=language, ready=True
+    ):
+        decided = Decision.objects.filter(sentence__document=document, layer=layer)
+        ids = set(decided.values_list("sentence", flat=True))
+        if document.given_is_checked:
+            ids.update(document.sentences.filter(given__has_key=layer).values_list("pk", flat=True))
+        ordered = sorted(ids)
+        for start in range(0, len(ordered), BATCH):
+            sentences = list(document.sentences.filter(pk__in=ordered[start : start + BATCH]))
+            found = {word: own for word, own in resolve(sentences, layer).items() if own.by_people}
+            yield [s for s in sentences if any(word.id in found for word in s.words)], found

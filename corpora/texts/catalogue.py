@@ -22,8 +22,12 @@ def change_methods(user: User, project: Project, version: int, **fields: Any) ->
     require(user, Permission.RUN_JOBS, project.pk)
     with writing(project.pk):
         project.change(version, **fields)
-        for work in project.works.all():
-            plan(work.pk)
+        plan_project(project.pk)
+
+
+def plan_project(project_id: int) -> None:
+    for work_id in Work.objects.filter(project=project_id).values_list("pk", flat=True):
+        plan(work_id)
 
 
 def create_work(user: User | None, project: Project, **fields: Any) -> Work:

@@ -7,7 +7,7 @@ from corpora.jobs.runner import Run
 from corpora.texts.models import Document, Output, Sentence
 from corpora.texts.words import touch, unchanged
 
-TAGS, BEADS, LINKS, SENSES = "tags", "beads", "links", "senses"
+TAGS, XPOS, BEADS, LINKS, SENSES = "tags", "xpos", "beads", "links", "senses"
 CONFIDENCE_DIGITS = 3
 
 Row = list[Any]  # word id, value, confidence, evidence: all as JSON gives them back

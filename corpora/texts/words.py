@@ -18,11 +18,13 @@ def tokens_of(sentence: Sentence) -> list[list[Word]]:
     return [list(words) for _, words in groupby(sentence.words, lambda word: word.start)]
 
 
-def touch(document: Document, sentences: Iterable[Sentence]) -> None:
-    """Count a write, and stamp the sentences with it. Call this inside the write's transaction."""
+def touch(document: Document, sentences: Iterable[Sentence] | None) -> None:
+    """Count a write, inside its transaction, and stamp the sentences with it: None means all."""
     row = Document.objects.filter(pk=document.pk)
     row.update(revision=F("revision") + 1)
-    touched = Sentence.objects.filter(pk__in=[sentence.pk for sentence in sentences])
+    touched = document.sentences.all()
+    if sentences is not None:
+        touched = Sentence.objects.filter(pk__in=[sentence.pk for sentence in sentences])
     touched.update(revision=row.values_list("revision", flat=True).get())
 
 

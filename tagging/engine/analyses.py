@@ -87,3 +87,11 @@ def all_derivations(words: Sequence[str], tags: Sequence[str]) -> list[list[Deri
         return [Derivation(*key, weight / sum(found.values())) for key, weight in found.items()]
 
     return list(map(ranked, numbers.tolist(), tags))
+
+
+def derivation_of(word: str, tag: str) -> tuple[str, str]:
+    """The root and the pattern that the tagger gives to a word with this tag."""
+    matches = describe([word], "ar").matches
+    assert matches is not None
+    (root,), (pattern,) = best_derivations(matches, np.zeros(1, np.int64), [tag])
+    return root, pattern

@@ -45,6 +45,12 @@ function unsaved() {
     .map((field) => [field.form.id, field.name, field.value]);
 }
 
+// An offer fills in the fields that its data attributes name.
+card.addEventListener("click", ({ target }) => {
+  const offer = target.closest(".offer");
+  for (const [name, value] of Object.entries(offer?.dataset ?? {})) offer.form.elements[name].value = value;
+});
+
 let isSending = false;
 
 card.addEventListener("submit", async (event) => {
@@ -61,6 +67,6 @@ card.addEventListener("submit", async (event) => {
     const field = document.getElementById(id)?.elements[name];
     if (field && (id !== form.id || !response.ok)) field.value = value;
   }
-  (document.getElementById(form.id)?.querySelector("button") ?? card).focus({ preventScroll: true });
+  (document.getElementById(form.id)?.querySelector(".confirm") ?? card).focus({ preventScroll: true });
   card.querySelector(".problem")?.scrollIntoView({ block: "nearest" });
 });

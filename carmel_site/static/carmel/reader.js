@@ -94,7 +94,7 @@ const WORD_KEYS = {
   ArrowDown: (word) => moveTo(inNextRow(word, 1)),
   ArrowUp: (word) => moveTo(inNextRow(word, -1)),
   c: (word) => moveTo(inNextColumn(word)),
-  Enter: (word) => open(word).then(() => (card.querySelector("form :enabled:is(button)") ?? card).focus()),
+  Enter: (word) => open(word).then(() => (card.querySelector(".confirm") ?? card).focus()),
 };
 const PAGE_KEYS = {
   "?": () => document.getElementById("keys").showModal(),

@@ -72,4 +72,57 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="TrainedModel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("layer", models.CharField(max_length=10)),
+                ("scope", models.CharField(max_length=10)),
+                ("number", models.PositiveIntegerField()),
+                ("method", models.CharField(max_length=20)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("content", models.BinaryField()),
+                ("about", models.JSONField()),
+                ("material", models.CharField(max_length=64)),
+                ("active", models.BooleanField(default=False)),
+                ("checked", models.PositiveIntegerField()),
+                ("score", models.FloatField(null=True)),
+                ("rival_score", models.FloatField(null=True)),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("first", "The first model"),
+                            ("better", "Better"),
+                            ("no better", "Not clearly better"),
+                            ("too few", "Too few checked sentences to tell"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trained_models",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-id",),
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("active", True)),
+                        fields=("project", "layer", "scope"),
+                        name="one_active_model",
+                    )
+                ],
+            },
+        ),
     ]
