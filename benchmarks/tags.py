@@ -111,7 +111,7 @@ def arabic(folder: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             model = Path(scratch, "model")
             arguments = paths[0], "--language", "ar", "--column", column, "-o", model
-            print("  train_tagger:", measure(CARMEL, "train_tagger", *arguments))
+            print(f"  train_tagger: {measure(CARMEL, 'train_tagger', *arguments).seconds:.1f} s")
             print("  tag:", evaluated(paths[1], paths[1], "--model", model))
             if column == "upos":
                 print("  from text:", from_text(paths[1], "--model", model))
@@ -178,7 +178,7 @@ def book(path: Path) -> None:
             ]
             for each in (line, path)
         ]
-    print(f"Ibn Battuta: {costs[1]}; one line: {costs[0]}")
+    print(f"Ibn Battuta: {costs[1].cpu_seconds:.2f} CPU s")
     print(f"  after start-up: {costs[1].cpu_seconds - costs[0].cpu_seconds:.2f} CPU s")
 
 

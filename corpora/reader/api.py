@@ -21,15 +21,11 @@ from wsd.layer import word_layers
 
 
 class AnnotationSerializer(serializers.Serializer[Annotation]):
-    value = serializers.SerializerMethodField("presented")
+    value = serializers.JSONField(help_text="As a decision gives it.")
     confidence = serializers.FloatField()
     origin = serializers.ChoiceField(list(Origin))
     decision = serializers.IntegerField(source="decision.pk", allow_null=True)
     author = serializers.CharField(source="decision.author.username", allow_null=True)
-
-    def presented(self, annotation: Annotation) -> dict[str, str] | str:
-        value: dict[str, str] | str = annotation.value
-        return value
 
 
 class WordSerializer(serializers.Serializer[Any]):

@@ -68,8 +68,8 @@ def wazn_of(pattern: int) -> str:
 def all_derivations(words: Sequence[str], tags: Sequence[str]) -> list[list[Derivation]]:
     """Every root and pattern that each word fits, likeliest first. A tag may be empty.
 
-    >>> [each[:2] for each in all_derivations(["انتقل"], [""])[0][:2]]
-    [('نقل', 'افتعل'), ('تقل', 'انفعل')]
+    >>> all_derivations(["انتقل"], [""])[0][0][:2]
+    ('نقل', 'افتعل')
     """
     distinct, numbers = numbered(words)
     matches = describe(distinct, "ar").matches

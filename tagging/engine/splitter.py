@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.language.folding import all_bare
+from corpora.language.folding import all_bare, bare
 from corpora.language.kernels import kernel
 from corpora.language.values import TaggedToken
 from tagging.engine.attributes import A, describe
@@ -150,6 +150,8 @@ def train(
     written = [[token.written for token in sentence] for sentence in sentences]
     _, readings, options = _options(written, Reader(rules, language), language)
     right, spellings = _right_readings(tokens, readings, options)
+    if not any(len(sentence[-1].words) > 1 for sentence in sentences if sentence):
+        right[_last_tokens(options)] = -1
     parts, examples, lines = [], [], 0
     for first, last, seen in sightings.folds():
         _fill_in_seen(options, first, last, seen)
@@ -168,6 +170,17 @@ def train(
     return SplitterModel(rules, spellings, packed, sightings.seen())
 
 
+def _last_tokens(options: Options) -> NDArray[np.bool_]:
+    """Each sentence's last token, and its copies in that sentence.
+
+    Some conversions of PADT lose that token's split, and repeat it for each of its words. They
+    must not teach that a heading's last word has no clitics.
+    """
+    ends = options.starts[1:].repeat(np.diff(options.starts))
+    is_last: NDArray[np.bool_] = options.tokens == options.tokens[ends - 1]
+    return is_last
+
+
 def _right_readings(
     tokens: Sequence[TaggedToken], readings: Sequence[Reading], options: Options
 ) -> tuple[Integers, dict[str, str]]:
@@ -184,12 +197,12 @@ def _right_readings(
         keys = list(map(spelt_out, offered))
         right[places] = choice = keys.index(key) if (key := spelt_out(wanted)) in keys else -1
         if choice >= 0:
-            stem = token.words[len(offered[choice][0].split())].form.lower()
+            stem = bare(token.words[len(offered[choice][0].split())].form).lower()
             for name in ("\t".join(offered[choice]), offered[choice][1]):
                 written[name][stem] += len(places)
     usual = {name: max(counts, key=counts.__getitem__) for name, counts in written.items()}
     if any(name != stem and name == stem.translate(_WITHOUT_HAMZA) for name, stem in usual.items()):
-        forms = Counter(word.form for token in tokens for word in token.words)
+        forms = Counter(all_bare([word.form for token in tokens for word in token.words]))
         for form in sorted(
             forms, key=lambda own: (own == own.translate(_WITHOUT_HAMZA), -forms[own])
         ):

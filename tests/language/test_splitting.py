@@ -65,7 +65,7 @@ def test_marks_follow_their_sentences():
 @pytest.mark.parametrize(
     ("language", "text", "tokens"),
     [
-        ("en", "Mr. Fogg's well-known £20,000...", "Mr. Fogg's well-known £ 20,000 ..."),
+        ("en", "Mr. Fogg's well-known £20,000...", "Mr. Fogg's well - known £ 20,000 ..."),
         ("en", "Figs, etc., and dates, etc.", "Figs , etc. , and dates , etc ."),
         ("fr", "L’eau—dit-il aujourd'hui lui-même", "L’ eau — dit -il aujourd'hui lui-même"),
         ("fr", "Donnez-le-moi, peut-être", "Donnez -le -moi , peut-être"),

@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
@@ -11,8 +12,10 @@ from django.urls import get_resolver
 from corpora.jobs.models import Job
 from corpora.projects import accounts
 from corpora.projects.models import Member, Project, Token, User
-from corpora.review import decisions
-from tests.support import find_word
+from corpora.review import decisions, retraining
+from tagging import training_files
+from tagging.models import Tag, TagSet
+from tests.support import find_word, run_jobs
 
 PASSWORD = {"password1": "quiet-harbour-7", "password2": "quiet-harbour-7"}
 
@@ -29,7 +32,17 @@ def routes(resolver=None, prefix="/"):
 def ids(corpus, owner):
     sentence, word = find_word(corpus, "Tall trees", "bank")
     decision = decisions.decide(owner, sentence, version=1, layer="senses", word_id=word, value="")
+    project = corpus.project
+    file = training_files.upload(
+        owner, project, "en", "xpos", ContentFile(b"a/D b/N\nc/D", "a.txt")
+    )
+    retraining.request_training(owner, project, "xpos", "en")
+    run_jobs()
     return {
+        "tagsets": TagSet.objects.get().pk,
+        "tags": Tag.objects.first().pk,
+        "training_files": file.pk,
+        "models": project.trained_models.get().pk,
         "projects": corpus.project_id,
         "members": Member.objects.get().pk,
         "works": corpus.pk,
@@ -45,6 +58,7 @@ def object_urls(ids):
     for route in routes():
         if "<int:pk>" in route and not re.search("people|users", route):
             url = re.sub(r"(\w+)/<int:\w+>", lambda part: f"{part[1]}/{ids[part[1]]}", route)
+            url = url.replace("<slug:language>", "en")
             yield url.replace("<slug:extension>", "tmx") + "?source=en&target=fr"
 
 

@@ -5,6 +5,7 @@ from django.core.management import CommandError, call_command
 
 from carmel_site.demo import FOLDER
 from corpora.alignment import encoder
+from tests.support import assert_valid_conllu
 
 PAIRS = (
     "the old horse\tle vieux cheval\t0-0\n\nthe horse\tle cheval\nthe old boat\tle vieux bateau\n"
@@ -87,9 +88,41 @@ def test_evaluate(carmel):
         ("evaluate beads a a", "[0]:[0]\n0-0\n", "line 2: this is not a bead"),
         ("evaluate links a a", "0-0\n[0]:[0]\n", "line 2: .* is not a link"),
         ("read a", "", "is empty"),
+        ("train_tagger a --language en -o m", "a/D b/N\nc/D d e/V\n", "line 2: “d” is not"),
+        ("tag a --model a", "Text.", "model"),
+        ("tag a --language de", "Text.", "--model"),
     ],
     ids=lambda value: value[:20],
 )
 def test_bad_input_names_its_cause(carmel, command, text, cause):
     with pytest.raises(CommandError, match=cause):
         carmel(command, a=text)
+
+
+def columns(lines, *places):
+    rows = (line.split("\t") for line in lines if "\t" in line)
+    return [" ".join(row[place] for place in places) for row in rows]
+
+
+def test_tag_then_tag_anew_and_evaluate(carmel, tmp_path):
+    tagged = carmel("tag a --language fr", a="Il parle du port.")
+    assert columns(tagged, 0, 1, 3)[2:5] == ["3-4 du _", "3 de ADP", "4 le DET"]
+    gold = "\n".join(tagged) + "\n"
+    wrong = gold.replace("NOUN", "VERB")
+    assert carmel("tag w --language fr", w=wrong) == tagged
+    assert_valid_conllu(tmp_path / "w")
+    assert "upos\t0.8333" in carmel("evaluate tags g w", g=gold)
+
+
+def test_arabic_from_windows_keeps_its_text_and_gets_roots(carmel):
+    text = "وصلَ المسافرون إلى Paris بسفينتهم."
+    tagged = carmel("tag a --language ar", "cp1256", a=text)
+    assert tagged == carmel("tag a --language ar", a=text)
+    assert f"# text = {text}" in tagged
+    assert "المسافرون Pattern=المفاعلون|Root=سفر" in columns(tagged, 1, 9)
+
+
+@pytest.mark.parametrize("method", ["hmm", "hmm-patterns", "perceptron"])
+def test_train_a_tagger_with_own_tags(carmel, method):
+    carmel(f"train_tagger t --language en -o m --method {method}", t="we/P sail/V\nthe/D sail/N\n")
+    assert columns(carmel("tag a --model m", a="we sail"), 1, 3, 4) == ["we PRON P", "sail VERB V"]
