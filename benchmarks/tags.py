@@ -123,6 +123,10 @@ def bundled(treebanks: Path) -> None:
         for path in sorted((treebanks / language).glob("test-*")):
             test = words_of(treebank([path]))
             print(f"{language} {path.name}: CRFsuite {accuracy(test, peer(forms_of(test))):.4f}")
+            lemmas = (each.lemma for each in load_tagger(language).tag(forms_of(test)).analyses)
+            pairs = zip(chain(*test), lemmas, strict=True)
+            alike = fmean(word.lemma.lower() in ("", lemma.lower()) for word, lemma in pairs)
+            print(f"  lemmas, whatever their case: {alike:.4f}")
             print("  gold words:", evaluated(path, path, "--language", language))
             print("  from text:", from_text(path, "--language", language), flush=True)
     tagger = load_tagger("ar")

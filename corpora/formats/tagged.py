@@ -107,7 +107,12 @@ def _rows(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
             line[:2] == "# " and "\t" not in line and separator
         ):
             cells = (html.unescape(line) if is_xml and ";" in line else line).split(separator)
-            yield number, [" ".join(cell.split()) for cell in cells]
+            yield number, [_unquoted(" ".join(cell.split())) for cell in cells]
+
+
+def _unquoted(cell: str) -> str:
+    """As spreadsheets save cells."""
+    return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
 
 
 def _from_vertical(lines: list[str], name: str) -> Tagged:
@@ -124,6 +129,10 @@ def _from_vertical(lines: list[str], name: str) -> Tagged:
         > _LEMMA_LIKENESS * len(sample)
     ]
     tag_column = 2 if lemma_columns == [1] else 1
+    pairs = [(cells[0], cells[tag_column]) for cells in sample if len(cells) > tag_column]
+    if len({tag for _, tag in pairs}) > len({form for form, _ in pairs}) + 1:
+        message = gettext_noop("%(name)s has more tags than words. Put the word first on each line.")
+        raise InputError(message, name=name)
     width = None if any("\t" in line for line in lines[:_SAMPLE]) else 3
     sentences: list[list[TaggedToken]] = [[]]
     found = Tagged([], {})

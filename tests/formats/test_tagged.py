@@ -31,6 +31,7 @@ def pairs(text):
         "We/P sail/V ./S\n\n1/2/N   ./S",
         "We\tP\nsail\tV\n.\tS\n\n1/2\tN\n.\tS\n",
         "word\ttag\nWe\tP\nsail\tV\n.\tS\n1/2\tN\n.\tS\n",
+        '"We"\t"P"\n"sail"\t"V"\n"."\t"S"\n\t\n"1/2"\t"N"\n"."\t"S"\n',
         "We P\nsail V\n. S\n\n1/2 N\n. S\n",
         "<doc id='a'>\n<s>\nWe\tP\nsail\tV\n<g/>\n.\tS\n</s>\n<s>\n1/2\tN\n.\tS\n</s>\n</doc>\n",
         "We\twe\tP\nsail\tsail\tV\n.\t.\tS\n\n1/2\t1/2\tN\n.\t.\tS\n",
@@ -64,3 +65,8 @@ _WORDS = st.tuples(st.text("abé/#ك", min_size=1, max_size=4), st.sampled_from(
 def test_what_is_written_is_read(sentences):
     slashed = "\n".join(" ".join(map("/".join, own)) for own in sentences)
     assert pairs(as_conllu(sentences)) == pairs(slashed) == sentences
+
+
+def test_swapped_columns_are_refused():
+    with pytest.raises(InputError, match="Put the word first"):
+        read_tagged("N\tsea\nN\tport\nN\tboat\nV\tsail\n", "file")
