@@ -15,8 +15,9 @@ Carmel turns books and their translations into a reviewed, tagged, aligned corpu
   carmel train_tagger FILE… -o M …   train a tagger
   carmel align_sentences A B …       print beads
   carmel align_words PAIRS …         print word links
-  carmel evaluate LAYER GOLD FOUND   score tags, beads or links
+  carmel evaluate LAYER GOLD FOUND   score tags, senses, beads or links
   carmel install wordnets|encoder    install a resource
+  carmel backup FILE, restore FILE   save the whole instance, and bring it back
   carmel add_user NAME               create an account, and print its API token
 
 `carmel COMMAND --help` explains one. `carmel help` also lists Django's own commands."""

@@ -3,10 +3,11 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock, Timeout
 
 
 def carmel_home() -> Path:
@@ -18,6 +19,14 @@ def carmel_home() -> Path:
     except OSError as error:
         raise SystemExit(f"Cannot use {home} ({error.strerror}). Set CARMEL_HOME.") from error
     return home
+
+
+def sole_use() -> AbstractContextManager[object]:
+    """Held by the server, and by a restore."""
+    try:
+        return FileLock(carmel_home() / "serve.lock").acquire(timeout=0)
+    except Timeout as error:
+        raise SystemExit(f"Carmel is already running from {carmel_home()}.") from error
 
 
 def secret_key(home: Path) -> str:

@@ -2,21 +2,24 @@
 
 from itertools import combinations
 
+from django.conf import settings
+from django.db.models import Max
 from django.utils.translation import gettext_noop
 
-from corpora.alignment import bundled as aligners
 from corpora.alignment import encoder
-from corpora.alignment.lexicon import evidence_level
+from corpora.alignment.layer import realigning_inputs, relinking_inputs
 from corpora.jobs.models import Job
 from corpora.jobs.queue import Planner
+from corpora.jobs.runner import Run
 from corpora.jobs.steps import Step
 from corpora.language.codes import TAGGED_LANGUAGES
 from corpora.projects.locking import writing
-from corpora.review.decisions import count_corrections
+from corpora.review.decisions import corrections
 from corpora.texts.models import Document, Work
-from corpora.texts.outputs import BEADS, LINKS, TAGS
+from corpora.texts.outputs import BEADS, LINKS, SENSES, TAGS
 from tagging.in_use import Taggers
-from wsd.inventories import inventory_name
+from wsd.in_use import sense_inputs, themes_name
+from wsd.inventories import wordnet_name
 
 STEPS = {
     "read": Step(gettext_noop("Split into sentences"), "corpora.exchange.uploads.read_document"),
@@ -27,14 +30,23 @@ STEPS = {
     ),
     "encoder": Step(
         gettext_noop("Install the encoder"),
-        "carmel_site.aligning.install_encoder",
+        "carmel_site.pipeline.install_encoder",
         resource_is_there="corpora.alignment.encoder.is_installed",
     ),
     "tags": Step(gettext_noop("Tag words"), "tagging.annotate.tag_document"),
-    "beads": Step(gettext_noop("Align sentences"), "carmel_site.aligning.beads"),
-    "links": Step(gettext_noop("Link words"), "carmel_site.aligning.links"),
+    "beads": Step(gettext_noop("Align sentences"), "corpora.alignment.beads.align_documents"),
+    "links": Step(gettext_noop("Link words"), "corpora.alignment.links.link_documents"),
     "senses": Step(gettext_noop("Choose senses"), "wsd.annotate.disambiguate_work"),
-    "train": Step(gettext_noop("Train a model"), "corpora.review.retraining.train_model"),
+    "themes": Step(gettext_noop("Give passages their themes"), "wsd.themes.assign_themes"),
+    "index": Step(gettext_noop("Prepare the search"), "corpora.search.indexing.index_work"),
+    "train": Step(
+        gettext_noop("Train a model"),
+        "corpora.review.retraining.train_model",
+        resource_is_there="corpora.alignment.encoder.is_installed",
+    ),
+    "find themes": Step(gettext_noop("Find themes"), "wsd.themes.find_themes"),
+    "experiment": Step(gettext_noop("Run an experiment"), "wsd.experiments.run_experiment"),
+    "snapshot": Step(gettext_noop("Make a snapshot"), "corpora.exchange.snapshots.freeze"),
 }
 
 
@@ -44,9 +56,11 @@ def plan(work_id: int) -> None:
     This runs after every upload, correction, job and install, so resuming, repairing and
     re-annotating are one mechanism.
     """
-    work = Work.objects.filter(pk=work_id).first()
+    work = Work.objects.filter(pk=work_id).select_related("project").first()
     if work is None:
         Job.objects.filter(work_id=work_id).delete()
+        return
+    if work.binned:
         return
     with writing(work.project_id):
         planner = Planner(work.project_id, work.pk)
@@ -59,37 +73,58 @@ def plan_all() -> None:
         plan(work_id)
 
 
+def install_encoder(run: Run) -> None:
+    if not encoder.is_installed():
+        encoder.install(report=run.report)
+    plan_all()
+
+
 def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None:
-    inventory = inventory_name(work)
     words = {each: planner.want("read", [each.pk], _subject(each)) for each in documents}
-    reads = list(words.values())
+    earlier = list(words.values())
     for each in documents:
         taggers = Taggers(work.project_id, each.language)
         # Once it has run, it also clears what a tagger that is no longer used has left.
         if taggers.names or planner.has("tags", [each.pk]):
+            inputs = [taggers.inputs, each.edits]
             words[each] = planner.want(
-                "tags", [each.pk], _subject(each), inputs=taggers.inputs, needs=[words[each]]
+                "tags", [each.pk], _subject(each), inputs=inputs, needs=[words[each]]
             )
-    tagged = [each for each in documents if each.language in TAGGED_LANGUAGES]
+    has_senses = any(each.language in TAGGED_LANGUAGES for each in documents)
     wordnets = None
-    if tagged and not work.inventories.exists():
-        wordnets = planner.want("wordnets", [], "", inputs=[inventory])
+    if has_senses and not work.inventories.exists():
+        wordnets = planner.want("wordnets", [], "", inputs=[wordnet_name(work)])
+    earlier += [*words.values(), wordnets, *_want_alignment(planner, work, words, wordnets)]
+    last = None
+    if has_senses or work.project.inventories.exists():
+        # A document whose job failed holds up no other: senses use the links that there are.
+        latest = corrections([TAGS, LINKS, SENSES], *documents).aggregate(Max("pk"))
+        inputs = [sense_inputs(work, documents), latest, [each.edits for each in documents]]
+        last = planner.want("senses", [work.pk], "", inputs=inputs, after=earlier)
+        if (themes := themes_name(work.project_id)) or planner.has("themes", [work.pk]):
+            last = planner.want("themes", [work.pk], "", inputs=[themes], needs=[last])
+        earlier.append(last)
+    if any(each.ready for each in documents) and not settings.IS_SCRATCH:
+        is_held_up = has_senses and last is None
+        planner.want("index", [work.pk], "", needs=[None] * is_held_up, after=earlier)
 
-    profile, method = encoder.profile_of(work.project), encoder.link_method_of(work.project)
-    resources = [inventory, encoder.installed_name() if profile == "best" else ""]
-    beads = {}
+
+def _want_alignment(
+    planner: Planner, work: Work, words: dict[Document, Job | None], wordnets: Job | None
+) -> list[Job | None]:
+    documents, beads = list(words), {}
     for each in documents[1:]:
-        original = documents[0]
+        pair = documents[0], each
         beads[each] = planner.want(
             "beads",
-            [original.pk, each.pk],
-            _subject(original, each),
+            [own.pk for own in pair],
+            _subject(*pair),
             inputs=[
-                aligners.bead_model_name(profile),
-                *resources,
-                count_corrections(BEADS, original, each),
+                realigning_inputs(work),
+                corrections([BEADS], *pair).aggregate(Max("pk")),
+                [own.edits for own in pair],
             ],
-            needs=[words[original], words[each]],
+            needs=[words[own] for own in pair],
             after=[wordnets],
         )
     links = [
@@ -97,24 +132,12 @@ def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None
             "links",
             [one.pk, other.pk],
             _subject(one, other),
-            inputs=[
-                aligners.link_model_name(method),
-                evidence_level(one, other),
-                count_corrections(LINKS, one, other),
-            ],
+            inputs=relinking_inputs(one, other),
             needs=[beads[each] for each in (one, other) if each in beads],
         )
         for one, other in combinations(documents, 2)
     ]
-    if tagged:
-        # A document whose job failed holds up no other: senses use the links that there are.
-        planner.want(
-            "senses",
-            [work.pk],
-            "",
-            inputs=[inventory, count_corrections(TAGS, *documents)],
-            after=[*reads, *words.values(), wordnets, *beads.values(), *links],
-        )
+    return [*beads.values(), *links]
 
 
 def _subject(*documents: Document) -> str:

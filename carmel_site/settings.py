@@ -26,14 +26,17 @@ MODEL_HUB_URL = env.str("HF_ENDPOINT", default="https://huggingface.co")
 # The calls from the apps up to the site.
 STEPS = "carmel_site.pipeline.STEPS"
 PLAN = "carmel_site.pipeline.plan"
+INVENTORIES = "wsd.inventories"
 LAYERS = [
+    "corpora.review.repair.TextLayer",
     "tagging.layer.TagLayer",
     "tagging.layer.OwnTagLayer",
+    "corpora.alignment.fixing.BeadLayer",
     "corpora.alignment.layer.LinkLayer",
     "wsd.layer.SenseLayer",
 ]
 
-DEBUG = False
+DEBUG = IS_SCRATCH = False
 SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key(CARMEL_HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("CARMEL_HOSTS", default=[])]
 if CARMEL_URL:
@@ -42,6 +45,10 @@ if CARMEL_URL:
 if CARMEL_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT, SECURE_REDIRECT_EXEMPT = True, ["^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+# Whether other hosts under the lab's domain must use HTTPS is not Carmel's to say.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -50,8 +57,10 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    "django_celery_beat",
     "django_htmx",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
     "corpora.projects",
     "corpora.jobs",
@@ -60,8 +69,10 @@ INSTALLED_APPS = [
     "tagging",
     "corpora.alignment",
     "wsd",
+    "corpora.search",
     "corpora.exchange",
     "corpora.reader",
+    "corpora.editors",
     "carmel_site",
 ]
 MIDDLEWARE = [
@@ -109,8 +120,24 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1_000_000  # kB; it is replaced after its job, not during it
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "corpora.jobs.tasks.sweep", "schedule": 5.0}}
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+# A message that waited out its turn behind a long job is dropped, since the next one is on its way.
+CELERY_BEAT_SCHEDULE = {
+    name: {"task": task, "schedule": seconds, "options": {"expire_seconds": 2 * seconds}}
+    for name, task, seconds in (
+        ("sweep", "corpora.jobs.tasks.sweep", 5),
+        ("count decisions", "corpora.review.tasks.count_decisions", 15),
+        ("back up", "carmel_site.tasks.back_up", 900),
+    )
+}
+BACKUPS_KEPT = env.int("CARMEL_BACKUPS", default=7)
+
+# A link in a mail needs an address that no request can choose.
+SENDS_MAIL = bool(CARMEL_URL and env.str("EMAIL_URL", default=""))
+if SENDS_MAIL:
+    globals().update(env.email_url("EMAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default=f"carmel@{urlsplit(CARMEL_URL).hostname}")
+    EMAIL_TIMEOUT = 10
 
 AUTH_USER_MODEL = "projects.User"
 AUTHENTICATION_BACKENDS = [
@@ -167,13 +194,20 @@ REST_FRAMEWORK = {
         "corpora.projects.rest_hooks.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": ["corpora.projects.rest_hooks.MayUseToken"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "corpora.projects.rest_hooks.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "corpora.projects.rest_hooks.handle_exception",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Carmel", "VERSION": "1", "COMPONENT_SPLIT_REQUEST": True}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Carmel",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "POSTPROCESSING_HOOKS": ["corpora.projects.rest_hooks.describe_errors"],
+}
 
 LOGGING = {
     "version": 1,

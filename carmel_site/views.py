@@ -1,11 +1,14 @@
-"""The two pages that show several apps at once: a project's and a work's."""
+"""The pages that show several apps at once: a project's, a work's, and the API's."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from drf_spectacular.views import SpectacularSwaggerSplitView
+from rest_framework.request import Request
 
+from carmel_site.middleware import CONTENT_POLICY
 from corpora.alignment import maps
 from corpora.alignment.models import Alignment
 from corpora.jobs.models import Job, State
@@ -57,3 +60,12 @@ def _context(
         "is_busy": any(job.is_active for job in jobs),
         "how_to_install": wordnets.HOW_TO_INSTALL if lacks_wordnets else None,
     }
+
+
+class ApiBrowser(SpectacularSwaggerSplitView):
+    """Its script and styles come from this server. They need inline styles, and images as data."""
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        loose = "style-src 'self' 'unsafe-inline'; img-src 'self' data:"
+        response["Content-Security-Policy"] = f"{CONTENT_POLICY}; {loose}"
+        return super().finalize_response(request, response, *args, **kwargs)

@@ -3,13 +3,14 @@
 import argparse
 import gzip
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from corpora.formats import conllu, pharaoh
 from corpora.formats.beads import Bead, read_beads
 from corpora.formats.pharaoh import Link
-from corpora.language.encoder import FOLDER_NAME
+from corpora.language.encoder import FOLDER_NAME, LINK_LAYERS
 from corpora.language.values import TaggedToken
 
 if TYPE_CHECKING:
@@ -95,7 +96,8 @@ def linked_pairs(folder: Path, name: str, part: str) -> LinkedPairs:
     return LinkedPairs(name[-5:].split("-"), sides, gold.sure, gold.possible, gold.lines)
 
 
-def installed_encoder() -> "Encoder":
+@cache
+def installed_encoder(layers: int = LINK_LAYERS) -> "Encoder":
     """The one that `carmel install encoder` put in CARMEL_HOME."""
     from carmel_site.home import carmel_home
     from corpora.language.encoder.model import Encoder
@@ -103,4 +105,4 @@ def installed_encoder() -> "Encoder":
     folder = carmel_home() / "resources" / FOLDER_NAME
     if not folder.exists():
         raise SystemExit("This needs the encoder: carmel install encoder")
-    return Encoder(folder)
+    return Encoder(folder, layers)

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from corpora.alignment.bundled import LINKS_PATH
 from corpora.alignment.engine import link_decoder, words
 from corpora.alignment.engine.arrays import Floats, Singles
 from corpora.alignment.engine.cells import Links, number_cells
-from corpora.alignment.engine.network import Network, fit_network
+from corpora.alignment.engine.network import Network
 from corpora.alignment.engine.vectors import TextVectors
 from corpora.alignment.pairs import by_line, tagged
 from corpora.language.encoder.model import Encoder
@@ -19,7 +18,7 @@ from scripts.data import LinkedPairs, data_folder, installed_encoder, linked_pai
 
 # Not XL-WA's Italian dev file: most of its English sentences are in the Spanish test file.
 SETS = ("alibi.en-fr", "xlwa.en-es")
-UNITS, DECAY, ITERATIONS = 32, 15.0, 250
+UNITS, DECAY = 32, 15.0
 # A link that the labellers only thought possible is neither right nor wrong. It counts a little
 # against, or the network would draw all of them.
 POSSIBLE_WEIGHT = 0.15
@@ -48,7 +47,7 @@ def examples(pairs: LinkedPairs, encoder: Encoder) -> Iterator[Example]:
         cells = number_cells(source, target)
         beads = list(
             link_decoder.candidates(
-                cells, words.train(cells)[0], (source, target), vectors, pairs.judged
+                cells, words.train(cells)[0], (source, target), vectors, range(pairs.judged)
             )
         )
         i = np.concatenate([bead.source for bead in beads])
@@ -66,15 +65,7 @@ def fit(all_examples: list[Example]) -> Network:
     features = np.concatenate([each.features for each in all_examples], axis=1)
     is_sure = np.concatenate([each.is_sure for each in all_examples])
     weights = np.concatenate([each.weights for each in all_examples])
-
-    def loss(scores: Singles) -> tuple[float, Singles]:
-        mean = scores.reshape(2, -1).mean(axis=0, dtype=float)
-        slopes = weights * (expit(mean) - is_sure) / 2
-        return float(weights @ (np.logaddexp(0, mean) - is_sure * mean)), np.tile(slopes, 2).astype(
-            np.float32
-        )
-
-    return fit_network(features.reshape(-1, features.shape[2]), loss, UNITS, DECAY, ITERATIONS)
+    return link_decoder.fit(features, is_sure, weights, UNITS, DECAY)
 
 
 def main() -> None:

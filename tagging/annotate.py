@@ -18,7 +18,12 @@ def tag_document(run: Run, document_id: int) -> None:
     document = Document.objects.get(pk=document_id)
     taggers = Taggers(run.job.project_id, document.language)
     width = 4 if document.language == "ar" else 2
-    for sentences in batches(document):
+    basis = repr(taggers.inputs)
+    for batch in batches(document):
+        run.report(batch[0].position / document.length if batch else 1)
+        sentences = [each for each in batch if run.memo.is_new(basis, each.pk, each.edited)]
+        if not sentences:
+            continue
         splits = taggers.annotator.split(
             [[s.text[token[0].start : token[0].end] for token in tokens_of(s)] for s in sentences]
         )
@@ -35,7 +40,6 @@ def tag_document(run: Run, document_id: int) -> None:
             if layer in rows or Output.objects.filter(sentence__in=sentences, layer=layer).exists():
                 results = zip(sentences, rows.get(layer, [[]] * len(sentences)), strict=True)
                 save_outputs(run, document, layer, taggers.names.get(layer, ""), list(results))
-        run.report(sentences[-1].position / document.length)
 
 
 def _rows(sentences: Sequence[Sentence], found: Tagging, values: Iterable[Any]) -> list[list[Row]]:

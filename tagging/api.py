@@ -56,6 +56,8 @@ class TriedTextSerializer(serializers.Serializer[Any]):
 
 
 class TagText(Endpoint):
+    only_reads = True
+
     @extend_schema(request=TextSerializer, responses=TriedTextSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Tag a sentence. Nothing is stored."""

@@ -28,7 +28,7 @@ def _load(pk: int, created: datetime) -> "Tagger":
 
 
 class Taggers:
-    """A model of the project's own tag set knows its tags by their ids."""
+    """A model of the project's own tag set knows its tags by their numbers."""
 
     def __init__(self, project_id: int, language: str, trying: TrainedModel | None = None) -> None:
         self.language, self.tag_set = language, tag_set_of(project_id, language)
@@ -40,7 +40,7 @@ class Taggers:
 
     @property
     def upos_of(self) -> dict[str, str]:
-        return {str(pk): tag.upos for pk, tag in self.tags.items() if pk == tag.pk}
+        return {str(n): tag.upos for n, tag in self.tags.items() if n == tag.number}
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -1,19 +1,23 @@
 """The two layers of tags.
 
 A word's universal value is [tag, lemma], and in Arabic [tag, lemma, root, pattern]. Its value in a
-project's own tag set is a tag's id. The machine's evidence for either is its runners-up.
+project's own tag set is a tag's number. The machine's evidence for either is its runners-up.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
+
+from django.utils.translation import gettext_lazy as _
 
 from corpora.language.errors import InputError, gettext_noop
 from corpora.language.folding import bare, one_line
 from corpora.language.values import Word
+from corpora.review.layers import Layer, Validator
 from corpora.texts.models import Document, Sentence
 from corpora.texts.outputs import TAGS, XPOS
-from tagging.methods import METHODS
-from tagging.models import TrainingFile
+from tagging.methods import FROM_SCRATCH, METHODS
+from tagging.models import TagSet, TrainingFile
 from tagging.tag_sets import current_tags, live_tags, tag_set_of
 from tagging.universal import UPOS
 
@@ -31,26 +35,25 @@ def runners_up(evidence: str | None) -> list[tuple[str, float]]:
     return list(zip(parts[::2], map(float, parts[1::2]), strict=True))
 
 
-class _AnyTags:
-    name: str
-    has_other_document = False
-    methods = METHODS
+class _AnyTags(Layer):
+    methods = (*METHODS, FROM_SCRATCH)
 
-    def items(self, sentence: Sentence, annotated: Collection[int]) -> list[int]:
-        return [word.id for word in sentence.words]
-
-    def other_material(self, project_id: int, scope: str) -> list[object]:
+    def other_material(self, project_id: int, scope: str, method: str) -> list[object]:
         files = TrainingFile.objects.filter(project=project_id, language=scope, layer=self.name)
         return list(files.values_list("pk", flat=True))
 
 
 class TagLayer(_AnyTags):
-    name = TAGS
+    name, label = TAGS, _("Tags")
     learner = "tagging.learning.UniversalLearner"
 
-    def validate(
-        self, sentence: Sentence, word: Word, value: Any, other: Document | None
-    ) -> list[str]:
+    def validator(self, document: Document, other: Document | None) -> Validator:
+        return partial(self._validate, document.language)
+
+    def category(self, value: list[str]) -> str:
+        return value[0]
+
+    def _validate(self, language: str, sentence: Sentence, word: Word, value: Any) -> list[str]:
         tag, lemma, root, pattern = map((value if isinstance(value, dict) else {}).get, FIELDS)
         if not isinstance(tag, str) or tag not in UPOS:
             raise InputError(
@@ -59,7 +62,7 @@ class TagLayer(_AnyTags):
         if not isinstance(lemma, str) or not 0 < len(one_line(lemma)) <= LONGEST_LEMMA:
             message = gettext_noop("Give a lemma of at most %(limit)d characters.")
             raise InputError(message, limit=LONGEST_LEMMA)
-        if sentence.document.language != "ar":
+        if language != "ar":
             return [tag, one_line(lemma)]
         if root is None and pattern is None:
             from tagging.engine.analyses import derivation_of
@@ -80,22 +83,32 @@ def _letters(value: Any) -> str:
 
 
 class OwnTagLayer(_AnyTags):
-    name = XPOS
+    name, label = XPOS, _("Own tags")
     learner = "tagging.learning.OwnLearner"
 
-    def validate(self, sentence: Sentence, word: Word, value: Any, other: Document | None) -> int:
-        document = sentence.document
-        for tag in live_tags(document.work.project_id, document.language):
-            if tag.code == value:
-                return tag.pk
-        raise InputError(gettext_noop("The project’s tag set has no tag with that code."))
+    def validator(self, document: Document, other: Document | None) -> Validator:
+        numbers = {
+            tag.code: tag.number for tag in live_tags(document.work.project_id, document.language)
+        }
+
+        def validate(sentence: Sentence, word: Word, value: Any) -> int:
+            if not isinstance(value, str) or value not in numbers:
+                raise InputError(gettext_noop("The project’s tag set has no tag with that code."))
+            return numbers[value]
+
+        return validate
+
+    def scopes(self, project_id: int) -> list[str]:
+        return list(TagSet.objects.filter(project=project_id).values_list("language", flat=True))
 
     def presenter(self, document: Document) -> Callable[[int], str]:
         tags = current_tags(document.work.project_id, document.language)
         return lambda value: tags[value].code
 
-    def other_material(self, project_id: int, scope: str) -> list[object]:
-        merges = [(pk, t.pk) for pk, t in current_tags(project_id, scope).items() if pk != t.pk]
+    def other_material(self, project_id: int, scope: str, method: str) -> list[object]:
+        merges = [
+            (n, t.number) for n, t in current_tags(project_id, scope).items() if n != t.number
+        ]
         tag_set = tag_set_of(project_id, scope)
-        files = super().other_material(project_id, scope)
+        files = super().other_material(project_id, scope, method)
         return [files, merges, bool(tag_set and tag_set.keeps_tokens)]

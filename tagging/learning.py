@@ -20,10 +20,14 @@ from tagging.engine.assessment import Example, assess, tags_by
 from tagging.engine.model_file import Model, dumps, loads
 from tagging.engine.tagger import regrouped
 from tagging.in_use import Taggers
-from tagging.methods import PERCEPTRON
+from tagging.methods import FROM_SCRATCH, PERCEPTRON
 from tagging.models import TrainingFile
 
 Tokens = list[TaggedToken]
+
+
+def _engine_method(method: str) -> str:
+    return PERCEPTRON if method == FROM_SCRATCH else method
 
 
 class _Learner(ABC):
@@ -52,7 +56,7 @@ class _Learner(ABC):
     def _uploaded(self) -> Iterator[tuple[Tokens, bool]]:
         scope = {"project": self.project_id, "language": self.language, "layer": self.layer}
         for file in TrainingFile.objects.filter(**scope).iterator(1):
-            tags = {code: str(self.taggers.tags[pk].pk) for code, pk in file.tag_ids.items()}
+            tags = {code: str(self.taggers.tags[pk].number) for code, pk in file.tag_ids.items()}
             for sentence in training_files.read_file(file).sentences:
                 tokens = (
                     [
@@ -81,7 +85,10 @@ class _Learner(ABC):
                 ]
                 for sentence in sentences
             ]
-            checks = (sample.is_checked(sentence.pk) for sentence in sentences)
+            checks = (
+                sample.is_checked(sentence.document.number, sentence.number)
+                for sentence in sentences
+            )
             yield from zip(self.fitted(tagged), checks, strict=True)
 
     def _with_hints(self, sentences: Sequence[Tokens]) -> list[Example]:
@@ -129,7 +136,7 @@ class UniversalLearner(_Learner):
     def start(self, method: str) -> Model:
         if self.base and method == PERCEPTRON:
             return self.base.model
-        return training.blank_model(self.language, method=method)
+        return training.blank_model(self.language, method=_engine_method(method))
 
     def fitted(self, sentences: list[Tokens]) -> list[Tokens]:
         """The universal tagger reads split words even where tokens are kept whole."""
@@ -154,10 +161,10 @@ class OwnLearner(_Learner):
         return TaggedWord(form, self.current(str(value)))
 
     def current(self, tag: str) -> str:
-        return str(self.taggers.tags[int(tag)].pk)
+        return str(self.taggers.tags[int(tag)].number)
 
     def start(self, method: str) -> Model:
         if method == PERCEPTRON and TAGS in self.taggers.names:
             return self.taggers.suggesting_model()
-        blank = training.blank_model(self.language, "xpos", method)
+        blank = training.blank_model(self.language, "xpos", _engine_method(method))
         return blank._replace(keeps_tokens=self.taggers.keeps_tokens)

@@ -2,12 +2,9 @@
 
 PERCEPTRON, HMM_PATTERNS, HMM = METHODS = ("perceptron", "hmm-patterns", "hmm")
 COLUMNS = ("upos", "xpos")
+FROM_SCRATCH = "perceptron-scratch"  # in a project: with no help from the bundled model
 # Decoding takes time in proportion to the square of this.
 MOST_TAGS = 1000
-UPOS_CODES = (
-    *("NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV", "PRON", "DET", "ADP", "CCONJ", "SCONJ"),
-    *("PART", "NUM", "INTJ", "PUNCT", "SYM", "X"),
-)
 
 
 def derivation_fields(root: str = "", pattern: str = "") -> list[str]:

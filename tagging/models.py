@@ -23,11 +23,12 @@ class TagSet(InProject, Versioned):
 
 
 class Tag(InProject, Versioned):
-    """Annotations hold its id, so renaming and merging change no decision."""
+    """Annotations hold its number, so renaming and merging change no decision."""
 
     PROJECT_PATH = "tag_set__project"
 
     tag_set = models.ForeignKey(TagSet, models.CASCADE, related_name="tags")
+    number = models.PositiveIntegerField()
     code = LineField(_("code"), max_length=LONGEST_TAG)
     name = LineField(_("name"), max_length=200, blank=True)
     description = LineField(_("description"), max_length=1000, blank=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
+from django.db.models import Q
 
 from corpora.formats.tables import Columns, Row, read_table
 from corpora.formats.tagged import LONGEST_TAG, is_tag
@@ -15,9 +16,10 @@ from corpora.language.folding import one_line
 from corpora.projects.locking import writing
 from corpora.projects.models import Project, User
 from corpora.projects.permissions import Permission, require
-from corpora.review.retraining import decisions_in, models_of
+from corpora.review.models import Decision
+from corpora.review.retraining import models_of
 from corpora.texts.catalogue import plan_project
-from corpora.texts.models import Document, Output
+from corpora.texts.models import Document, Output, Sentence
 from corpora.texts.outputs import XPOS
 from corpora.texts.words import touch
 from tagging.methods import MOST_TAGS
@@ -39,17 +41,17 @@ def tag_set_of(project_id: int, language: str) -> TagSet | None:
 
 
 def current_tags(project_id: int, language: str) -> dict[int, Tag]:
-    """By each id that an annotation may hold, the tag that it means now."""
+    """By each number that an annotation may hold, the tag that it means now."""
     tags = Tag.objects.filter(tag_set__project=project_id, tag_set__language=language).in_bulk()
 
     def follow(tag: Tag) -> Tag:
         return follow(tags[tag.merged_into_id]) if tag.merged_into_id else tag
 
-    return {pk: follow(tags[pk]) for pk in sorted(tags)}
+    return {tags[pk].number: follow(tags[pk]) for pk in sorted(tags)}
 
 
 def live_tags(project_id: int, language: str) -> list[Tag]:
-    return [tag for pk, tag in current_tags(project_id, language).items() if pk == tag.pk]
+    return [tag for n, tag in current_tags(project_id, language).items() if n == tag.number]
 
 
 @contextmanager
@@ -63,7 +65,8 @@ def _changing(user: User | None, tag_set: TagSet, renames: bool = False) -> Iter
 
 
 def _documents(tag_set: TagSet) -> Iterable[Document]:
-    return Document.objects.filter(work__project=tag_set.project_id, language=tag_set.language)
+    own = Q(work__project=tag_set.project_id) | Q(work__project__bin_of=tag_set.project_id)
+    return Document.objects.filter(own, language=tag_set.language)
 
 
 def create_tag_set(
@@ -91,8 +94,10 @@ def change_tag_set(user: User, tag_set: TagSet, version: int, **fields: Any) -> 
 def remove_tag_set(user: User, tag_set: TagSet) -> None:
     project, language = tag_set.project, tag_set.language
     with _changing(user, tag_set, renames=True):
-        if decisions_in(project.pk, XPOS, language).exists():
+        if Decision.objects.filter(document__in=_documents(tag_set), layer=XPOS).exists():
             raise Conflict(gettext_noop("This cannot be removed, because people have used it."))
+        if Sentence.objects.filter(document__in=_documents(tag_set), given__has_key=XPOS).exists():
+            raise Conflict(gettext_noop("This cannot be removed, because uploaded texts use it."))
         if project.training_files.filter(language=language, layer=XPOS).exists():
             raise Conflict(gettext_noop("Remove the training files that use this tag set first."))
         models_of(project.pk, XPOS, language).delete()
@@ -117,6 +122,7 @@ def add_tags(user: User | None, tag_set: TagSet, entries: Iterable[dict[str, str
         first = len(tags)
         for fields in entries:
             tag = Tag(tag_set=tag_set, **{name: one_line(own) for name, own in fields.items()})
+            tag.number = len(tags) + 1
             _check(tag, tags)
             tag.save()
             tags.append(tag)
@@ -147,7 +153,7 @@ def _entry(row: Row, name: str, earlier: dict[str, dict[str, str]]) -> dict[str,
         )
         raise InputError(message, name=name, line=row.line, code=fields["code"][:LONGEST_TAG])
     try:
-        Tag(**fields).clean_fields(exclude=["tag_set"])
+        Tag(**fields).clean_fields(exclude=["tag_set", "number"])
     except ValidationError as error:
         column, (fault, *_) = error.message_dict.popitem()
         message = gettext_noop("%(name)s, line %(line)d, %(column)s: %(fault)s")

@@ -8,12 +8,13 @@ from corpora.formats.decoding import check_size, decode
 from corpora.formats.tagged import Tagged, read_tagged
 from corpora.language.codes import language_code
 from corpora.language.errors import Conflict, InputError, gettext_noop
+from corpora.language.values import UPOS_CODES
 from corpora.projects.locking import writing
 from corpora.projects.models import Project, User
 from corpora.projects.permissions import Permission, require
 from corpora.texts.outputs import TAGS
 from tagging import tag_sets
-from tagging.methods import COLUMNS, UPOS_CODES
+from tagging.methods import COLUMNS
 from tagging.models import TrainingFile
 
 
@@ -75,7 +76,7 @@ def _tag_ids(user: User | None, file: TrainingFile, found: Tagged) -> dict[str, 
     )
     if not tag_set.tags.exists():
         tag_sets.add_tags(user, tag_set, ({"code": code} for code in sorted(found.first_lines)))
-    return dict(tag_set.tags.values_list("code", "pk"))
+    return dict(tag_set.tags.values_list("code", "number"))
 
 
 def remove(user: User, file: TrainingFile) -> None:

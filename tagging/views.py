@@ -8,19 +8,20 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from corpora.jobs.models import State, TrainedModel
+from corpora.jobs.models import TrainedModel
+from corpora.jobs.views import live_context
 from corpora.language.codes import TAGGED_LANGUAGES, direction, language_code
 from corpora.language.errors import Refusal
 from corpora.projects.charts import line_chart
 from corpora.projects.models import Project
 from corpora.projects.permissions import abilities, find
 from corpora.projects.web import SignedInRequest, attachment, explain, form_page
+from corpora.review.layers import layer_named
 from corpora.review.retraining import FEWEST_CHECKED
 from corpora.texts.models import Document, language_name
 from corpora.texts.outputs import TAGS, XPOS
 from tagging import forms, reports, tag_sets, training_files
 from tagging.in_use import Taggers
-from tagging.methods import METHODS
 from tagging.models import Tag, TagSet, TrainingFile
 from tagging.trying import LONGEST_TEXT, try_text
 
@@ -40,12 +41,8 @@ def language_page(request: SignedInRequest, pk: int, language: str = "") -> Http
     languages = list(dict.fromkeys([*used.values_list("language", flat=True), *TAGGED_LANGUAGES]))
     language = language_code(language or languages[0])
     taggers = Taggers(pk, language)
-    training = project.jobs.filter(kind="train", key__contains=f"/{language}/")
-    jobs = list(training.exclude(state=State.DONE))
     models = project.trained_models.filter(scope=language).defer("about")
     context = {
-        "project": project,
-        "may": abilities(request.user, pk),
         "language": language,
         "language_name": language_name(language),
         "languages": {code: language_name(code) for code in languages},
@@ -63,9 +60,8 @@ def language_page(request: SignedInRequest, pk: int, language: str = "") -> Http
             for layer, name in forms.LAYER_NAMES.items()
             if layer == TAGS or taggers.tag_set
         ],
-        "methods": METHODS,
-        "jobs": [(job, "") for job in jobs],
-        "is_busy": any(job.is_active for job in jobs),
+        "methods": layer_named(TAGS).methods,
+        **live_context(request, project, "train"),
     }
     return render(request, "tagging/language.html", context)
 

@@ -95,5 +95,5 @@ def corpus(work):
 @pytest.fixture
 def api(owner):
     client = APIClient()
-    client.credentials(HTTP_AUTHORIZATION=f"Token {accounts.replace_token(owner)}")
+    client.credentials(HTTP_AUTHORIZATION=f"Token {accounts.create_token(owner)[1]}")
     return client

@@ -13,13 +13,16 @@ from pathlib import Path
 from django.core.files.base import ContentFile
 
 from carmel_site.demo import FOLDER
-from corpora.exchange import exports, uploads
+from corpora.exchange import uploads
+from corpora.exchange.exports import Export
+from corpora.exchange.exports.selection import Selection
 from corpora.jobs.runner import run_next
+from corpora.review import decisions
 from corpora.texts.models import Sentence
 
 DEMO = {path.stem: path.read_text("utf-8") for path in FOLDER.glob("*.txt")}
 BIN = Path(sys.executable).parent
-RIVER_BANK, MONEY_BANK = "09213565-n", "08420278-n"
+RIVER_BANK, MONEY_BANK, HILL = "09213565-n", "08420278-n", "09303008-n"
 
 
 def run_jobs():
@@ -28,11 +31,13 @@ def run_jobs():
 
 
 def states(work):
-    return {job.key: job.state for job in work.project.jobs.filter(work_id=work.pk)}
+    jobs = work.project.jobs.filter(work_id=work.pk).exclude(kind="index")
+    return {job.key: job.state for job in jobs}
 
 
 def add_text(work, language, text, **fields):
-    return uploads.upload(None, work, [ContentFile(text.encode(), "book.txt")], language, **fields)
+    files = [ContentFile(text.encode(), "book.txt")]
+    return uploads.upload(None, work, files, language, **fields).documents[0]
 
 
 def find_word(work, opening, form, language=""):
@@ -42,8 +47,16 @@ def find_word(work, opening, form, language=""):
     return sentence, next(word.id for word in sentence.words if word.form == form)
 
 
-def exported(subject, extension="conllu", viewer=None):
-    return "".join(exports.export_format(extension).write(subject, viewer))
+def decide(user, place, value, layer="senses", **options):
+    sentence, word = place
+    return decisions.decide(
+        user, sentence, version=sentence.version, layer=layer, word_id=word, value=value, **options
+    )
+
+
+def exported(subject, extension="conllu", viewer=None, **filters):
+    content = b"".join(Export(Selection(subject, viewer, **filters), extension))
+    return content if content.startswith(b"PK") else content.decode()
 
 
 @contextmanager
@@ -74,6 +87,10 @@ def write_nltk_data(folder):
             for lemma in row[language].split(",")
         )
 
+    def pointers(row):
+        """A hill is a kind of bank here."""
+        return f"001 @ {RIVER_BANK[:8]} n 0000" if row["concept"] == HILL else "000"
+
     numbers, index = Counter(), ""
     for row in rows:
         for lemma in row["en"].split(","):
@@ -85,7 +102,7 @@ def write_nltk_data(folder):
         | {
             f"data.{name}": "  1 A licence\n"
             + "".join(
-                f'{row["concept"][:8]} 00 | {row["gloss"]}; "an example"  \n'
+                f'{row["concept"][:8]} 00 {part} 01 word 0 {pointers(row)} | {row["gloss"]}; "so"\n'
                 for row in rows
                 if row["concept"].endswith(part)
             )

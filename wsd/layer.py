@@ -1,40 +1,52 @@
 """The layer of senses. A word's value is a concept's key, or "" for "none of these"."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
+from django.db.models import Max
+from django.utils.translation import gettext_lazy as _
+
+from corpora.jobs.models import Job
 from corpora.language.errors import InputError, gettext_noop
 from corpora.language.values import Word
 from corpora.projects.models import User
+from corpora.review.layers import Layer, Validator
 from corpora.review.resolution import Annotations, Origin, resolve
-from corpora.texts.models import Document, Sentence
-from corpora.texts.outputs import SENSES, TAGS, XPOS
+from corpora.texts.models import Document, Output, Sentence
+from corpora.texts.outputs import LINKS, SENSES, TAGS, THEMES, XPOS
 from wsd.engine.inventory import PART_OF_SPEECH
 from wsd.inventories import inventory_of
 
+REVIEWED, TRANSLATIONS = "reviewed", "translations"
 
-class SenseLayer:
-    name = SENSES
-    has_other_document = False
-    learner = ""
-    methods = ()
+
+class SenseLayer(Layer):
+    name, label = SENSES, _("Senses")
+    learner = "wsd.learning.SenseLearner"
+    methods = (REVIEWED, TRANSLATIONS)
 
     def items(self, sentence: Sentence, annotated: Collection[int]) -> list[int]:
-        return [word.id for word in sentence.words if word.id in annotated]
+        return [word[0] for word in sentence.packed_words if word[0] in annotated]
 
-    def validate(self, sentence: Sentence, word: Word, value: Any, other: Document | None) -> str:
-        is_key = isinstance(value, str) and value.isprintable()
-        if value != "" and not (is_key and inventory_of(sentence.document.work).concept(value)):
-            raise InputError(
-                gettext_noop("No inventory has that concept. A key is like 09213565-n.")
-            )
-        return str(value)
+    def validator(self, document: Document, other: Document | None) -> Validator:
+        inventory = inventory_of(document.work)
 
-    def presenter(self, document: Document) -> Callable[[str], str]:
-        return str
+        def validate(sentence: Sentence, word: Word, value: Any) -> str:
+            is_key = isinstance(value, str) and value.isprintable()
+            if value != "" and not (is_key and all(map(inventory.concept, value.split(",")))):
+                raise InputError(
+                    gettext_noop("No inventory has that concept. A key is like 09213565-n.")
+                )
+            return str(value)
 
-    def other_material(self, project_id: int, scope: str) -> list[object]:
-        return []
+        return validate
+
+    def other_material(self, project_id: int, scope: str, method: str) -> list[object]:
+        if method != TRANSLATIONS:
+            return []
+        return [
+            Job.objects.filter(project=project_id, kind=LINKS).aggregate(at=Max("finished"))["at"]
+        ]
 
 
 def word_layers(sentences: Sequence[Sentence], viewer: User | None) -> dict[str, Annotations]:
@@ -42,7 +54,8 @@ def word_layers(sentences: Sequence[Sentence], viewer: User | None) -> dict[str,
     tags = resolve(sentences, TAGS, viewer)
 
     def fits(word: int, concept: str) -> bool:
-        return word not in tags or PART_OF_SPEECH.get(tags[word].value[0]) == concept[-1]
+        is_corrected = word in tags and tags[word].decision
+        return not is_corrected or PART_OF_SPEECH.get(tags[word].value[0]) == concept[-1:]
 
     senses = {
         word: sense
@@ -50,3 +63,9 @@ def word_layers(sentences: Sequence[Sentence], viewer: User | None) -> dict[str,
         if sense.origin != Origin.MACHINE or fits(word, sense.value)
     }
     return {TAGS: tags, XPOS: resolve(sentences, XPOS, viewer), SENSES: senses}
+
+
+def themes_of(sentences: Sequence[Sentence]) -> dict[int, int]:
+    """By sentence id, its theme's number."""
+    outputs = Output.objects.filter(layer=THEMES, sentence__in=[each.pk for each in sentences])
+    return {pk: rows[0][1] for pk, rows in outputs.values_list("sentence", "values")}

@@ -18,15 +18,15 @@ from corpora.language.errors import InputError, ResourceMissing, gettext_noop
 from wsd.downloads import DownloadError, download_packages
 from wsd.engine.inventory import build_table
 from wsd.engine.mapped_table import MappedTable, write_table
-from wsd.engine.nltk_packages import PACKAGES, find_packages, read_wordnets
+from wsd.engine.nltk_packages import PACKAGES, find_packages, read_wordnets, sense_keys
 
-FORMAT = 1
+FORMAT = 2
 HOW_TO_INSTALL = (
     "carmel install wordnets --from /path/to/nltk_data",
     "micromamba create -y -p ./nltk -c conda-forge nltk_data\n"
     "carmel install wordnets --from ./nltk",
 )
-_NAME_KEY = "name"
+_NAME_KEY, _INDEX_KEY = "name", "index"
 _SYSTEM_FOLDERS = (
     "~/nltk_data",
     f"{sys.prefix}/nltk_data",
@@ -56,6 +56,12 @@ def installed_name() -> str:
     """A name that changes with the content; empty if they are not installed."""
     table = installed()
     return str(table.get(_NAME_KEY)) if table else ""
+
+
+def interlingual_index() -> list[str]:
+    """Its iN is the Nth of these concepts. Empty if the wordnets are not installed."""
+    table = installed()
+    return list(table.get(_INDEX_KEY)) if table else []
 
 
 def _search_path() -> list[Path]:
@@ -91,12 +97,14 @@ def install(folder: Path | None = None, report: Callable[[float], None] = lambda
                 raise not_installed(str(error)) from error
         try:
             senses, glosses = read_wordnets(packages)
+            keys = sense_keys(packages)
         except (OSError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
             message = gettext_noop("The wordnets' files are damaged or incomplete: %(reason)s.")
             raise InputError(message, reason=str(error)) from error
     report(0.7)
     name = f"wordnets/{hashlib.sha256(repr(senses).encode()).hexdigest()[:8]}"
-    write_table(_path(), build_table(senses, glosses) | {_NAME_KEY: name})
+    index = sorted(glosses, key=lambda key: ("arvn".index(key[-1]), key))
+    write_table(_path(), build_table(senses, glosses) | keys | {_NAME_KEY: name, _INDEX_KEY: index})
 
 
 def not_installed(reason: str) -> ResourceMissing:

@@ -15,8 +15,10 @@ from corpora.projects.membership import give_demo_to_administrators
 from corpora.projects.models import Project
 from corpora.texts.catalogue import create_work
 from corpora.texts.models import Work
-from wsd.engine.inventory import Sense
-from wsd.inventories import add_inventory
+from wsd.engine.inventory import Definition, Sense
+from wsd.engine.inventory_files import Entries
+from wsd.inventories import store
+from wsd.models import OwnInventory
 
 FOLDER = Path(__file__).parent
 LICENCE = "MIT"
@@ -51,6 +53,6 @@ def add_demo_senses(work: Work) -> None:
         for language in TAGGED_LANGUAGES
         for lemma in filter(None, row[language].split(","))
     ]
-    add_inventory(
-        work, "Demo senses", LICENCE, senses, {row["concept"]: row["gloss"] for row in rows}
-    )
+    definitions = {row["concept"]: Definition(row["gloss"]) for row in rows}
+    own = OwnInventory(project=work.project, work=work, name="Demo senses", licence=LICENCE)
+    store(own, Entries(senses, definitions))

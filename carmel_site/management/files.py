@@ -1,17 +1,16 @@
 """What the commands that work on files share."""
 
-import gzip
-import zlib
 from argparse import ArgumentParser
 from pathlib import Path
 
 from corpora.alignment import encoder
 from corpora.alignment.bundled import PROFILES
-from corpora.formats import plain_text
+from corpora.formats import catalogue
+from corpora.formats.books import Book
+from corpora.formats.containers import unzipped
 from corpora.formats.decoding import LARGEST_DOCUMENT, check_size, decode
 from corpora.language.codes import language_code
 from corpora.language.errors import InputError, gettext_noop
-from corpora.language.sentences import split_sentences
 from corpora.language.values import Passage
 
 
@@ -34,32 +33,30 @@ def chosen_profile(named: str | None) -> str:
 
 def read_bytes(path: Path) -> bytes:
     check_size(path.stat().st_size)
-    try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            content = file.read(LARGEST_DOCUMENT + 1)  # a pipe has no size
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(
-            gettext_noop("%(name)s is damaged, or is not gzip."), name=str(path)
-        ) from error
+    with path.open("rb") as file:
+        content = file.read(LARGEST_DOCUMENT + 1)  # a pipe has no size
     check_size(len(content))
-    return content
+    return unzipped(content, str(path))
 
 
 def read_text(path: Path, language: str = "", may_be_blank: bool = False) -> str:
     return decode(read_bytes(path), str(path), language and language_code(language), may_be_blank)
 
 
-def read_book(path: Path, language: str) -> list[tuple[Passage, bool]]:
+def read_books(path: Path, language: str, content: bytes | None = None) -> list[Book]:
+    """With a language, only those in it."""
+    code = language and language_code(language)
+    books = catalogue.read_files([catalogue.File(str(path), content or read_bytes(path))], code)
+    if not (chosen := [book for book in books if code in ("", book.language)]):
+        languages = ", ".join(book.language or "?" for book in books)
+        message = gettext_noop("%(name)s has these languages: %(names)s.")
+        raise InputError(message, name=str(path), names=languages)
+    return chosen
+
+
+def read_book(
+    path: Path, language: str, content: bytes | None = None
+) -> list[tuple[Passage, bool]]:
     """The sentences that are not set aside, and whether each starts a paragraph."""
-    return book_sentences(
-        read_text(path, language), str(path), language and language_code(language)
-    )
-
-
-def book_sentences(text: str, name: str, language: str) -> list[tuple[Passage, bool]]:
-    return [
-        (sentence, index == 0)
-        for paragraph in plain_text.read_decoded(text, name)
-        for index, sentence in enumerate(split_sentences(paragraph, language))
-        if not paragraph.aside
-    ]
+    entries = (entry for book in read_books(path, language, content) for entry in book.sentences())
+    return [entry[:2] for entry in entries if not entry.passage.aside]

@@ -7,12 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.alignment import encoder
-from corpora.alignment.fixing import alignment_of, fix_bead
+from corpora.alignment.fixing import MOST_BEADS, alignment_of, set_beads
 from corpora.alignment.lexicon import LexiconView
 from corpora.alignment.models import Alignment
 from corpora.language.codes import language_code
 from corpora.projects.models import Project
 from corpora.projects.rest import Editable, Endpoint, VersionedSerializer, version_field
+from corpora.review.api import BatchSerializer, MannerSerializer
 from corpora.texts import catalogue
 from corpora.texts.models import Document
 
@@ -22,7 +23,7 @@ class MethodsSerializer(VersionedSerializer):
 
     class Meta:
         model = Project
-        fields = ("profile", "links_by_clues", "encoder_is_installed", "version")
+        fields = ("profile", "links_by_clues", "sense_method", "encoder_is_installed", "version")
 
     def get_encoder_is_installed(self, project: Project) -> bool:
         return encoder.is_installed()
@@ -66,10 +67,10 @@ class AlignmentSerializer(serializers.ModelSerializer[Alignment]):
         )
 
 
-class BeadSerializer(serializers.Serializer[Any]):
+class BeadsSerializer(MannerSerializer):
     version = version_field()
-    start = _cut()
-    end = _cut()
+    cuts = serializers.ListField(child=_cut(), min_length=2, max_length=MOST_BEADS + 1)
+    realign = serializers.BooleanField(default=False, help_text="Even if nothing changes.")
 
 
 class OneAlignment(Endpoint):
@@ -78,13 +79,11 @@ class OneAlignment(Endpoint):
         """A translation's beads: bead k runs from cuts[k] up to cuts[k + 1], by position."""
         return Response(AlignmentSerializer(alignment_of(self.find(Document))).data)
 
-    @extend_schema(request=BeadSerializer, responses=AlignmentSerializer)
+    @extend_schema(request=BeadsSerializer, responses={201: BatchSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Confirm or set one bead, which jobs then keep."""
-        translation = self.find(Document)
-        return Response(
-            AlignmentSerializer(fix_bead(self.user, translation, **self.given(BeadSerializer))).data
-        )
+        """Confirm or set the beads between these cuts, which jobs then keep."""
+        batch = set_beads(self.user, self.find(Document), **self.given(BeadsSerializer))
+        return Response(BatchSerializer(batch).data, HTTPStatus.CREATED)
 
 
 class LexiconQuerySerializer(serializers.Serializer[Any]):

@@ -11,7 +11,7 @@ from django.conf import settings
 from filelock import FileLock
 
 from corpora.jobs import queue
-from corpora.language.encoder import FOLDER_NAME
+from corpora.language.encoder import FOLDER_NAME, LINK_LAYERS
 from corpora.language.errors import InputError, ResourceMissing, gettext_noop
 from corpora.projects.locking import writing
 from corpora.projects.models import Project, User
@@ -54,16 +54,16 @@ def require() -> None:
         raise ResourceMissing(message)
 
 
-def load() -> "Encoder":
+def load(layers: int = LINK_LAYERS) -> "Encoder":
     require()
-    return _load(_folder(), installed_name())
+    return _load(_folder(), installed_name(), layers)
 
 
 @lru_cache(1)
-def _load(folder: Path, name: str) -> "Encoder":
+def _load(folder: Path, name: str, layers: int) -> "Encoder":
     from corpora.language.encoder.model import Encoder
 
-    return Encoder(folder)
+    return Encoder(folder, layers)
 
 
 def vector_cache() -> Path:

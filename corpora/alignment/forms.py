@@ -7,7 +7,7 @@ from corpora.projects.web import VersionedForm
 class MethodsForm(VersionedForm):
     class Meta:
         model = Project
-        fields = ("profile", "links_by_clues")
+        fields = ("profile", "links_by_clues", "sense_method")
 
 
 class LexiconForm(forms.Form):

@@ -1,44 +1,76 @@
 """The layer of word links. A word's value is the ids of the other document's words."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Hashable
+from functools import cache
 from typing import Any
 
-from corpora.alignment.parallel import Parallel, aligned_documents, link_order
+from django.utils.translation import gettext_lazy as _
+
+from corpora.alignment import bundled, encoder
+from corpora.alignment.lexical import dictionary_name
+from corpora.alignment.lexicon import evidence_level
+from corpora.alignment.parallel import aligned_documents, link_order, row_around
+from corpora.jobs.models import TrainedModel
 from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.language.values import Word
-from corpora.texts.models import Document, Sentence
+from corpora.review.decisions import corrections
+from corpora.review.layers import Layer, Validator
+from corpora.review.models import Decision
+from corpora.review.retraining import active_model
+from corpora.texts.models import Document, Sentence, Work
 from corpora.texts.outputs import LINKS
 
 
-class LinkLayer:
-    name = LINKS
+class LinkLayer(Layer):
+    name, label = LINKS, _("Word links")
     has_other_document = True
-    learner = ""
-    methods = ()
+    learner = "corpora.alignment.learning.LinkLearner"
+    methods = ("best",)
 
-    def items(self, sentence: Sentence, annotated: Collection[int]) -> list[int]:
-        return [word.id for word in sentence.words]
-
-    def validate(
-        self, sentence: Sentence, word: Word, value: Any, other: Document | None
-    ) -> list[int]:
-        own = sentence.document
-        if other is None or other == own or link_order(own, other)[0] != own:
+    def validator(self, document: Document, other: Document | None) -> Validator:
+        if other is None or other == document or link_order(document, other)[0] != document:
             raise InputError(gettext_noop("Links are decided from the document with the lower id."))
-        if not {own, other} <= set(aligned_documents(own.work)):
+        if not {document, other} <= set(aligned_documents(document.work)):
             raise Conflict(gettext_noop("These two documents are not aligned."))
-        parallel = Parallel([own, other])
-        place = parallel.row_of(own, sentence.position)
-        ((_, opposite),) = parallel.rows(place, place + 1)
-        ids = {own.id for each in opposite for own in each.words}
-        if not isinstance(value, list) or not all(
-            type(each) is int and each in ids for each in value
-        ):
-            raise InputError(gettext_noop("Give a list of ids of words in the same bead."))
-        return sorted(set(value))
 
-    def presenter(self, document: Document) -> Callable[[list[int]], list[int]]:
-        return list
+        @cache
+        def opposite(sentence: Sentence) -> set[int]:
+            return {
+                w[0] for s in row_around(sentence, [document, other])[1] for w in s.packed_words
+            }
 
-    def other_material(self, project_id: int, scope: str) -> list[object]:
-        return []
+        def validate(sentence: Sentence, word: Word, value: Any) -> list[int]:
+            ids = opposite(sentence)
+            if not isinstance(value, list) or not all(type(v) is int and v in ids for v in value):
+                raise InputError(gettext_noop("Give a list of ids of words in the same bead."))
+            return sorted(set(value))
+
+        return validate
+
+    def units(self, decision: Decision) -> set[Hashable]:
+        return {(decision.word_id, other) for other in decision.value}
+
+
+def link_model_of(one: Document, other: Document) -> tuple[str, TrainedModel | None, str]:
+    """The method, the team's own decoder if it applies, and a name for both."""
+    method, scope = encoder.link_method_of(one.work.project), sorted([one.language, other.language])
+    trained = (
+        active_model(one.work.project_id, LINKS, "-".join(scope)) if method == "best" else None
+    )
+    return method, trained, trained.name if trained else bundled.link_model_name(method)
+
+
+def relinking_inputs(one: Document, other: Document) -> list[object]:
+    """When one of these changes, all the words are linked again. Corrections count as they double."""
+    return [
+        link_model_of(one, other)[2],
+        dictionary_name(one.work),
+        evidence_level(one, other),
+        corrections([LINKS], one, other).count().bit_length(),
+    ]
+
+
+def realigning_inputs(work: Work) -> list[object]:
+    profile = encoder.profile_of(work.project)
+    model = encoder.installed_name() if profile == "best" else ""
+    return [bundled.bead_model_name(profile), model, dictionary_name(work)]

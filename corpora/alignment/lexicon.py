@@ -1,7 +1,7 @@
 """The lexicon that the links give: for people to read, and for other works to learn from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,8 +38,24 @@ def _lexicons(project_id: int, *languages: str) -> QuerySet[Lexicon]:
 
 def other_lexicons(one: Document, other: Document) -> QuerySet[Lexicon]:
     """Those of the project's other texts in the same two languages."""
-    same_pair = Q(first=one, second=other) | Q(first=other, second=one)
-    return _lexicons(one.work.project_id, one.language, other.language).exclude(same_pair)
+    return _lexicons(one.work.project_id, one.language, other.language).exclude(_of(one, other))
+
+
+def _of(one: Document, other: Document) -> Q:
+    return Q(first=one, second=other) | Q(first=other, second=one)
+
+
+def own_lexicon(one: Document, other: Document) -> QuerySet[Lexicon]:
+    return _lexicons(one.work.project_id, one.language, other.language).filter(_of(one, other))
+
+
+def all_links(project_id: int) -> Iterator[tuple[tuple[str, str], tuple[str, str], int]]:
+    """Two lemmas, each with its language, and how often one pair of documents links them."""
+    lexicons = Lexicon.objects.filter(ready=True, first__work__project=project_id)
+    for pk, first, second in lexicons.values_list("pk", "first__language", "second__language"):
+        entries = Equivalent.objects.filter(lexicon=pk)
+        for a, b, count in entries.values_list("first_lemma", "second_lemma", "count"):
+            yield (first, a), (second, b), count
 
 
 def evidence_level(one: Document, other: Document) -> int:
@@ -48,10 +64,12 @@ def evidence_level(one: Document, other: Document) -> int:
     return int(8 * size // (one.word_count + other.word_count + 1) + 1).bit_length()
 
 
-def counts_from_other_texts(one: Document, other: Document) -> dict[tuple[str, str], float]:
+def counts_from(
+    lexicons: QuerySet[Lexicon], one: Document, other: Document
+) -> dict[tuple[str, str], float]:
     """(lemma of one, lemma of the other) -> links."""
     columns = ("first_lemma", "second_lemma")[:: 1 if _in_order(one, other) else -1]
-    entries = Equivalent.objects.filter(lexicon__in=other_lexicons(one, other))
+    entries = Equivalent.objects.filter(lexicon__in=lexicons)
     return {(a, b): total for a, b, total in entries.values_list(*columns).annotate(Sum("count"))}
 
 

@@ -1,42 +1,104 @@
 """The step that links the words of two documents."""
 
+import json
 from collections import Counter, defaultdict
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from corpora.alignment import bundled, encoder
+from corpora.alignment import encoder
 from corpora.alignment.engine.cells import TextToLink
 from corpora.alignment.engine.linking import link_words
+from corpora.alignment.engine.network import Network
 from corpora.alignment.engine.vectors import TextVectors
-from corpora.alignment.lexical import Dictionaries, lemmatised
-from corpora.alignment.lexicon import Place, counts_from_other_texts, other_lexicons, save_lexicon
+from corpora.alignment.layer import link_model_of, relinking_inputs
+from corpora.alignment.lexical import dictionary_of, lemmatised
+from corpora.alignment.lexicon import Place, counts_from, other_lexicons, own_lexicon, save_lexicon
 from corpora.alignment.parallel import Parallel, aligned_documents, link_order
 from corpora.jobs.runner import Run
 from corpora.jobs.steps import plan
-from corpora.review.resolution import resolve
+from corpora.review.resolution import resolve, reviewed_sentences
 from corpora.texts.models import Document
 from corpora.texts.outputs import CONFIDENCE_DIGITS, LINKS, row, save_outputs
-from corpora.texts.reading import batches
+from corpora.texts.reading import BATCH
 
 # How many machine links one reviewed link is worth as evidence.
 REVIEWED_WEIGHT = 10
+# Up to this share of the beads are linked by themselves, with the lexicon standing for the rest.
+FEW_BEADS = 0.2
 
 Linked = dict[int, dict[int, float]]  # word id -> other word id -> confidence
 
 
-class _Side(NamedTuple):
-    text: TextToLink
-    forms: list[list[str]]  # by sentence
-    places: dict[int, Place]  # by word id, in the text's order
+class Words(NamedTuple):
+    """Of one sentence."""
+
+    places: list[Place]
+    forms: list[str]
+    tags: list[str]
 
 
-def link_documents(run: Run, one: Document, other: Document, dictionaries: Dictionaries) -> None:
-    first, second = link_order(one, other)
+class Side:
+    """One document's part of some beads."""
+
+    def __init__(self, document: Document, beads: list[list[Words]]) -> None:
+        self.document, self.beads = document, beads
+        self.places = {p.word: p for bead in beads for own in bead for p in own.places}
+
+    @classmethod
+    def read(cls, document: Document, cuts: list[int]) -> "Side":
+        sentences = [
+            Words(
+                [
+                    Place(own, sentence.pk, w[0])
+                    for w, own in zip(sentence.packed_words, lemmas, strict=True)
+                ],
+                [word[3] for word in sentence.packed_words],
+                list(tags),
+            )
+            for sentence, lemmas, tags in lemmatised(document)
+        ]
+        return cls(document, [sentences[start:end] for start, end in pairwise(cuts)])
+
+    @property
+    def text(self) -> TextToLink:
+        lemmas = [[place.lemma for own in bead for place in own.places] for bead in self.beads]
+        tags = [[tag for own in bead for tag in own.tags] for bead in self.beads]
+        is_tagged = any(chain.from_iterable(tags))
+        return TextToLink(lemmas, tags if is_tagged else None, dictionary_of(self.document))
+
+    def vectors(self) -> TextVectors:
+        forms = [own.forms for bead in self.beads for own in bead]
+        return TextVectors(encoder.load(), forms, encoder.vector_cache())
+
+
+def sides_of(first: Document, second: Document) -> tuple[Side, Side] | None:
+    """None if one is no translation, or the original has changed and new beads are coming."""
     if not {first, second} <= set(aligned_documents(first.work)):
-        return  # one is no translation, or the original has changed and new beads are coming
+        return None
     cuts = Parallel([first, second]).cuts.T.tolist()
-    source, target = _read(first, cuts[0], dictionaries), _read(second, cuts[1], dictionaries)
-    reviewed = _reviewed(first, second)
+    return Side.read(first, cuts[0]), Side.read(second, cuts[1])
+
+
+def link_documents(run: Run, one: int, other: int) -> None:
+    first, second = link_order(*(Document.objects.get(pk=pk) for pk in (one, other)))
+    if not (sides := sides_of(first, second)):
+        return
+    basis = repr(relinking_inputs(first, second))
+    stale = [
+        number
+        for number, both in enumerate(zip(sides[0].beads, sides[1].beads, strict=True))
+        if run.memo.is_new(basis, [[own.places for own in side] for side in both])
+    ]
+    is_whole = len(stale) > FEW_BEADS * len(sides[0].beads)
+    lexicons = other_lexicons(first, second)
+    if not is_whole:
+        lexicons |= own_lexicon(first, second)
+    source, target = (
+        sides if is_whole else (Side(s.document, [s.beads[n] for n in stale]) for s in sides)
+    )
+    if not stale:
+        return
+    reviewed = reviewed_links(first, second)
 
     def pairs(linked: Linked) -> list[tuple[Place, Place]]:
         """The surest first."""
@@ -47,33 +109,34 @@ def link_documents(run: Run, one: Document, other: Document, dictionaries: Dicti
             if a in source.places and b in target.places
         ]
 
-    evidence = Counter(counts_from_other_texts(first, second))
+    evidence = Counter(counts_from(lexicons, first, second))
     for a, b in pairs(reviewed):
         evidence[a.lemma, b.lemma] += REVIEWED_WEIGHT
-    method, vectors = encoder.link_method_of(first.work.project), None
-    if method == "best":
-        model, cache = encoder.load(), encoder.vector_cache()
-        vectors = TextVectors(model, source.forms, cache), TextVectors(model, target.forms, cache)
+    method, trained, name = link_model_of(first, second)
     links = link_words(
         source.text,
         target.text,
         method=method,
         lexicon=evidence,
-        vectors=vectors,
+        vectors=(source.vectors(), target.vectors()) if method == "best" else None,
+        decoder=Network.load(json.loads(bytes(trained.content))) if trained else None,
         report=lambda done: run.report(0.1 + 0.8 * done),
     )
     source_ids, target_ids = list(source.places), list(target.places)
     linked: Linked = defaultdict(dict)
     for i, j, confidence in zip(*(array.tolist() for array in links), strict=True):
         linked[source_ids[i]][target_ids[j]] = round(confidence, CONFIDENCE_DIGITS)
-    _save(run, first, second, bundled.link_model_name(method), linked)
-    save_lexicon(run, first, second, pairs(linked | reviewed))
-    for work_id in set(other_lexicons(first, second).values_list("first__work", flat=True)):
-        plan(work_id)  # this text may be enough new evidence to link that one again
+    _save(run, source, second, name, linked)
+    if is_whole:
+        save_lexicon(run, first, second, pairs(linked | reviewed))
+        for work_id in set(lexicons.values_list("first__work", flat=True)):
+            plan(work_id)  # this text may be enough new evidence to link that one again
 
 
-def _save(run: Run, first: Document, second: Document, model: str, linked: Linked) -> None:
-    for sentences in batches(first):
+def _save(run: Run, source: Side, second: Document, model: str, linked: Linked) -> None:
+    first = source.document
+    ids = list(dict.fromkeys(place.sentence for place in source.places.values()))
+    for start in range(0, len(ids), BATCH):
         results = [
             (
                 sentence,
@@ -83,31 +146,16 @@ def _save(run: Run, first: Document, second: Document, model: str, linked: Linke
                     if (others := linked.get(word))
                 ],
             )
-            for sentence in sentences
+            for sentence in first.sentences.filter(pk__in=ids[start : start + BATCH])
         ]
         save_outputs(run, first, LINKS, model, results, second)
-        run.report(0.9 + 0.1 * sentences[-1].position / first.length)
+        run.report(0.9 + 0.1 * start / len(ids))
 
 
-def _reviewed(first: Document, second: Document) -> Linked:
+def reviewed_links(first: Document, second: Document) -> Linked:
     """The words whose links people have decided."""
-    decided = first.sentences.filter(decisions__layer=LINKS, decisions__other_document=second)
-    found = resolve(list(decided.distinct()), LINKS, other=second)
+    ids, found = sorted(reviewed_sentences(first, LINKS, second)), {}
+    for start in range(0, len(ids), BATCH):
+        sentences = list(first.sentences.filter(pk__in=ids[start : start + BATCH]))
+        found |= resolve(sentences, LINKS, other=second)
     return {word: dict.fromkeys(own.value, 1.0) for word, own in found.items() if own.by_people}
-
-
-def _read(document: Document, cuts: list[int], dictionaries: Dictionaries) -> _Side:
-    places, forms, lemmas, tags = {}, [], [], []
-    for sentence, own_lemmas, own_tags in lemmatised(document):
-        for word, lemma in zip(sentence.packed_words, own_lemmas, strict=True):
-            places[word[0]] = Place(lemma, sentence.pk, word[0])
-        forms.append([word[3] for word in sentence.packed_words])
-        lemmas.append(own_lemmas)
-        tags.append(own_tags)
-    beads, bead_tags = (
-        [list(chain.from_iterable(values[start:end])) for start, end in pairwise(cuts)]
-        for values in (lemmas, tags)
-    )
-    is_tagged = any(chain.from_iterable(tags))
-    text = TextToLink(beads, bead_tags if is_tagged else None, dictionaries(document))
-    return _Side(text, forms, places)

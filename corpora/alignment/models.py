@@ -1,7 +1,17 @@
+from itertools import pairwise
+
 from django.db import models
 
+from corpora.alignment.engine.rungs import FREE, Rungs
 from corpora.projects.fields import Versioned
+from corpora.review.resolution import Origin
 from corpora.texts.models import Document
+
+# Only FREE beads are a job's to change. "k" is a machine's bead that came in a file.
+ORIGINS = {FREE: Origin.MACHINE, "k": Origin.MACHINE} | {
+    origin[0]: origin for origin in Origin if origin != Origin.MACHINE
+}
+LETTERS = {origin: letter for letter, origin in ORIGINS.items()}
 
 
 class Alignment(Versioned):
@@ -15,16 +25,28 @@ class Alignment(Versioned):
     model = models.CharField(max_length=100)
     cuts = models.JSONField()
     confidence = models.JSONField()
-    fixed = models.JSONField(default=list)  # the numbers of the beads that no job may change
-    paired_share = models.FloatField()  # of the target's sentences
+    origins = models.TextField()  # a letter for each bead: see ORIGINS
+    changes = models.JSONField(default=list)  # people's latest: version, first cut and last cut
+    revision = models.PositiveBigIntegerField(default=0)
     is_translation = models.BooleanField(default=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["source", "target"], name="one_alignment"),)
 
-    def fixed_beads(self) -> list[list[list[int]]]:
-        """Each one's first and last cut."""
-        return [self.cuts[k : k + 2] for k in sorted(self.fixed)]
+    @property
+    def ladder(self) -> Rungs:
+        return Rungs(self.cuts, self.confidence, self.origins)
+
+    @property
+    def fixed(self) -> list[int]:
+        """The numbers of the beads that no job may change."""
+        return [number for number, origin in enumerate(self.origins) if origin != FREE]
+
+    @property
+    def paired_share(self) -> float:
+        """Of the target's sentences."""
+        paired = sum(b[1] - a[1] for a, b in pairwise(self.cuts) if b[0] > a[0])
+        return float(paired / self.cuts[-1][1])
 
 
 class Lexicon(models.Model):

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, pairwise, repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpora.alignment.engine.ladders import join_ladders
 from corpora.alignment.models import Alignment
@@ -13,6 +15,8 @@ from corpora.review.resolution import Origin, resolve
 from corpora.texts.models import Document, Sentence, Work
 from corpora.texts.outputs import LINKS
 from corpora.texts.reading import BATCH, sentences_between
+
+_LADDERS_IN_MEMORY = 64
 
 WordKey = tuple[int, int]  # document id, word id
 Row = list[list[Sentence]]  # one cell for each document
@@ -33,6 +37,12 @@ def link_order(first: Document, second: Document) -> tuple[Document, Document]:
     return (first, second) if first.pk < second.pk else (second, first)
 
 
+@lru_cache(_LADDERS_IN_MEMORY)
+def _joined(ids: tuple[int, ...], *stamps: object) -> NDArray[np.int64]:
+    cuts = dict(Alignment.objects.filter(pk__in=ids).values_list("pk", "cuts"))
+    return join_ladders([np.array(cuts[pk]) for pk in ids])
+
+
 class Parallel:
     """One document, or several from `aligned_documents`. Translations meet through the original."""
 
@@ -45,10 +55,10 @@ class Parallel:
             return
         original = documents[0].work.documents.all()[0]
         ladders = Alignment.objects.filter(source=original, target__in=documents)
-        targets, cuts = zip(*ladders.values_list("target", "cuts"), strict=True)
+        targets, *stamps = zip(*ladders.values_list("target", "pk", "revision"), strict=True)
         order = [original.pk, *targets]
-        joined = join_ladders([np.array(ladder) for ladder in cuts])
-        joined = joined[:, [order.index(document.pk) for document in documents]]
+        created = documents[0].work.project.created
+        joined = _joined(*stamps, created)[:, [order.index(document.pk) for document in documents]]
         self.cuts = joined[np.append(True, np.diff(joined, axis=0).any(axis=1))]
 
     def __len__(self) -> int:
@@ -76,7 +86,10 @@ def column(rows: Sequence[Row], index: int) -> list[Sentence]:
 
 
 def links_in(
-    documents: Sequence[Document], rows: Sequence[Row], viewer: User | None = None
+    documents: Sequence[Document],
+    rows: Sequence[Row],
+    viewer: User | None = None,
+    only: Document | None = None,
 ) -> dict[WordKey, dict[WordKey, float]]:
     """Each word's linked words, with confidences. A link holds while its words share a row."""
     row_of = [
@@ -85,14 +98,28 @@ def links_in(
     ]
     links: dict[WordKey, dict[WordKey, float]] = defaultdict(dict)
     for pair in combinations(documents, 2):
+        if only and only not in pair:
+            continue
         first, second = link_order(*pair)
         a, b = documents.index(first), documents.index(second)
         for word, annotation in resolve(column(rows, a), LINKS, viewer, second).items():
-            confidences = (
-                repeat(1.0) if annotation.origin != Origin.MACHINE else annotation.evidence
-            )
+            is_guess = annotation.origin == Origin.MACHINE and annotation.evidence
+            confidences = annotation.evidence if is_guess else repeat(1.0)
             for other, confidence in zip(annotation.value, confidences, strict=False):
                 if row_of[a].get(word, -1) == row_of[b].get(other):
                     links[first.pk, word][second.pk, other] = confidence
                     links[second.pk, other][first.pk, word] = confidence
     return links
+
+
+def groups_of(work: Work) -> list[list[Document]]:
+    """The aligned documents together, and each other one alone."""
+    aligned = aligned_documents(work)
+    alone = [[each] for each in work.documents.filter(ready=True) if each not in aligned]
+    return [aligned, *alone] if aligned else alone
+
+
+def row_around(sentence: Sentence, documents: Sequence[Document]) -> Row:
+    parallel = Parallel(documents)
+    place = parallel.row_of(sentence.document, sentence.position)
+    return parallel.rows(place, place + 1)[0]

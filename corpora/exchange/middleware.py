@@ -6,6 +6,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from corpora.exchange.archives import LARGEST_ARCHIVE
 from corpora.formats.decoding import LARGEST_DOCUMENT, MEGABYTE, check_size
 from corpora.language.errors import TooLarge
 from corpora.projects.web import explain
@@ -21,8 +22,12 @@ def refuse_oversized(
     def middleware(request: HttpRequest) -> HttpResponse:
         size = int(request.META.get("CONTENT_LENGTH") or 0)
         try:
-            if size > LARGEST_DOCUMENT + MEGABYTE:  # the form's other fields need room too
-                check_size(size)
+            # The form's other fields need room too.
+            limit = (
+                LARGEST_ARCHIVE if request.path_info.endswith("/archives/") else LARGEST_DOCUMENT
+            )
+            if size > limit + MEGABYTE:
+                check_size(size, limit)
         except TooLarge as refusal:
             while size <= LARGEST_DISCARDED and request.read(MEGABYTE):
                 pass

@@ -109,6 +109,11 @@ def tokens_of(block: Block, column: str = "upos") -> list[TaggedToken]:
     return tokens
 
 
+def misc_of(row: Sequence[str]) -> dict[str, str]:
+    items = (item.partition("=") for item in row[MISC].split("|") if item != "_")
+    return {key: value for key, _, value in items}
+
+
 def write_block(block: Block) -> str:
     return "\n".join([*block.comments, *map("\t".join, block.rows)]) + "\n\n"
 

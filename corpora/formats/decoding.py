@@ -19,13 +19,13 @@ _ENCODINGS = {
 }
 
 
-def check_size(size: int) -> None:
+def check_size(size: int, limit: int = LARGEST_DOCUMENT) -> None:
     """Refuse a document whose files, together, are past the limit."""
-    if size > LARGEST_DOCUMENT:
+    if size > limit:
         raise TooLarge(
-            gettext_noop("Too large: %(size).1f MB, and a document may have %(limit)d MB at most."),
+            gettext_noop("Too large: %(size).1f MB, and this may have %(limit)d MB at most."),
             size=size / MEGABYTE,
-            limit=LARGEST_DOCUMENT // MEGABYTE,
+            limit=limit // MEGABYTE,
         )
 
 

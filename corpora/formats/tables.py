@@ -2,19 +2,25 @@
 
 import csv
 import io
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import regex
 
-from corpora.formats.decoding import LARGEST_DOCUMENT, MEGABYTE, decode
-from corpora.language.errors import InputError, TooLarge, gettext_noop
+from corpora.formats.containers import chunks_of, is_zip, open_zip
+from corpora.formats.decoding import decode
+from corpora.language.errors import InputError, gettext_noop
 from corpora.language.folding import fold, one_line
 
-LARGEST_UNPACKED = 10 * LARGEST_DOCUMENT
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+_ROWS_IN_A_SHEET, _ROWS_IN_A_CHUNK = 1_000_000, 1000
 _ROWS_ABOVE_HEADER = 30
 _SEPARATORS = "\t,;|"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -25,6 +31,11 @@ Cells = tuple[int, list[str]]  # with the line on which they start
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]  # of the columns that the file has
+
+
+class Header(Protocol):
+    def places_in(self, header: Sequence[str]) -> dict[str, int] | None:
+        """Where its columns are, if this row is the header."""
 
 
 class Columns(NamedTuple):
@@ -44,21 +55,23 @@ def _key(heading: str) -> str:
     return regex.sub(r"[\W_]+", "", fold(heading))
 
 
-def read_table(content: bytes, name: str, columns: Columns, language: str = "") -> list[Row]:
+def find_table(content: bytes, name: str, columns: Header, language: str = "") -> list[Row] | None:
     """The rows under the header, wherever that stands. Empty rows are left out."""
     for table in _sheets(content, name) if is_zip(content) else _readings(content, name, language):
         for _, header in islice(table, _ROWS_ABOVE_HEADER):
             if places := columns.places_in(header):
                 return list(_rows(table, header, places, name))
+    return None
+
+
+def read_table(content: bytes, name: str, columns: Columns, language: str = "") -> list[Row]:
+    if (rows := find_table(content, name, columns, language)) is not None:
+        return rows
     raise InputError(
         gettext_noop("%(name)s has no header row that names these columns: %(columns)s."),
         name=name,
         columns=", ".join(columns.required),
     )
-
-
-def is_zip(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04")
 
 
 def _rows(
@@ -77,7 +90,7 @@ def _rows(
 
 
 def _text(cell: str) -> str:
-    """Undoes `write_csv`'s guard."""
+    """Undoes `_write_csv`'s guard."""
     return one_line(cell[1:] if cell[:1] == "'" and cell[1:2] in _FORMULA_STARTS else cell)
 
 
@@ -101,17 +114,11 @@ def _separated(text: str, separator: str, name: str) -> Iterator[Cells]:
         raise InputError(message, name=name, line=line) from error
 
 
-def check_unpacked_size(archive: zipfile.ZipFile, name: str) -> None:
-    if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-        message = gettext_noop("%(name)s is too large: unpacked, it passes %(limit)d MB.")
-        raise TooLarge(message, name=name, limit=LARGEST_UNPACKED // MEGABYTE)
-
-
 def _sheets(content: bytes, name: str) -> list[Iterator[Cells]]:
     import openpyxl
 
     try:
-        check_unpacked_size(zipfile.ZipFile(io.BytesIO(content)), name)
+        open_zip(content, name)
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some programs write wrong ones
@@ -129,11 +136,36 @@ def _sheets(content: bytes, name: str) -> list[Iterator[Cells]]:
     ]
 
 
-def write_csv(rows: Iterable[Iterable[object]]) -> str:
-    """Text stays text in a spreadsheet, and the byte-order mark tells Excel the encoding."""
-    file = io.StringIO()
-    csv.writer(file).writerows(
-        [f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row]
-        for row in rows
-    )
-    return "\ufeff" + file.getvalue()
+def write(rows: Iterable[Iterable[object]], extension: str) -> Iterator[bytes]:
+    """Text stays text: no cell becomes a formula."""
+    return _write_csv(iter(rows)) if extension == "csv" else _write_xlsx(rows)
+
+
+def _write_csv(rows: Iterator[Iterable[object]]) -> Iterator[bytes]:
+    yield "\ufeff".encode()  # tells Excel the encoding
+    while chunk := list(islice(rows, _ROWS_IN_A_CHUNK)):
+        file = io.StringIO()
+        csv.writer(file).writerows(
+            [f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row]
+            for row in chunk
+        )
+        yield file.getvalue().encode()
+
+
+def _write_xlsx(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    def as_text(value: str) -> object:
+        cell = WriteOnlyCell(sheet, value)
+        cell.data_type = "s"
+        return cell
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for number, row in enumerate(rows, 1):
+        sheet.append([as_text(c) if isinstance(c, str) and c[:1] in ("=", "#") else c for c in row])
+        sheet = sheet if number % _ROWS_IN_A_SHEET else book.create_sheet()
+    with tempfile.TemporaryFile() as file:
+        book.save(file)
+        yield from chunks_of(file)

@@ -8,7 +8,7 @@ import regex
 
 from corpora.formats import conllu
 from corpora.formats.conllu import refusal
-from corpora.language.errors import gettext_noop
+from corpora.language.errors import InputError, gettext_noop
 from corpora.language.values import TaggedToken, TaggedWord
 
 LONGEST_TAG = 50
@@ -20,7 +20,8 @@ _SENTENCE_ENDS = (".", "!", "?", "؟")
 _NO_LEMMA = ("", "-", "_", "<unknown>")
 # A column that repeats the word in this share of the rows holds lemmas.
 _LEMMA_LIKENESS = 0.2
-_SAMPLE = 1000
+_SAMPLE, _GLANCE, _PLAINLY = 1000, 60, 0.8
+_WORD_AND_TAG = regex.compile(r"[^\t]{1,60}\t\S{1,50}(?:\t[^\t]{0,80})*")
 
 
 class Tagged(NamedTuple):
@@ -38,6 +39,21 @@ def read_tagged(text: str, name: str, column: str = "upos") -> Tagged:
     has_slashes = 2 * sum("/" in item[1:] for item in items) > len(items)
     return _checked(
         _from_slashes(lines, name) if has_slashes else _from_vertical(lines, name), name
+    )
+
+
+def is_tagged(text: str) -> bool:
+    """Whether it is plainly vertical, or word/TAG, and not prose."""
+    lines = [
+        line
+        for line in text.split("\n", _GLANCE)[:_GLANCE]
+        if line.strip() and not _is_structure(line)
+    ]
+    items = [item for line in lines for item in line.split()]
+    columns = sum(bool(_WORD_AND_TAG.fullmatch(line)) for line in lines)
+    slashed = sum("/" in item[1:-1] and "<" not in item[:-1] for item in items)
+    return (len(lines) > 1 and columns > _PLAINLY * len(lines)) or slashed > max(
+        _PLAINLY * len(items), 1
     )
 
 
@@ -131,7 +147,9 @@ def _from_vertical(lines: list[str], name: str) -> Tagged:
     tag_column = 2 if lemma_columns == [1] else 1
     pairs = [(cells[0], cells[tag_column]) for cells in sample if len(cells) > tag_column]
     if len({tag for _, tag in pairs}) > len({form for form, _ in pairs}) + 1:
-        message = gettext_noop("%(name)s has more tags than words. Put the word first on each line.")
+        message = gettext_noop(
+            "%(name)s has more tags than words. Put the word first on each line."
+        )
         raise InputError(message, name=name)
     width = None if any("\t" in line for line in lines[:_SAMPLE]) else 3
     sentences: list[list[TaggedToken]] = [[]]

@@ -33,6 +33,7 @@ class Jobs(Children):
 
     serializer_class = JobSerializer
     parent, relation = Project, "jobs"
+    filterset_fields = ("state", "kind")
 
     def get_queryset(self) -> QuerySet[Job]:
         return (

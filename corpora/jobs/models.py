@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -17,6 +18,11 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
+
+
+class WithoutMemo(models.Manager["Job"]):
+    def get_queryset(self) -> models.QuerySet["Job"]:
+        return super().get_queryset().defer("memo")
 
 
 class Job(InProject):
@@ -40,6 +46,9 @@ class Job(InProject):
     queued = models.DateTimeField()
     started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
+    memo = models.TextField(default="")  # digests of the parts that its last run left up to date
+
+    objects = WithoutMemo()
 
     class Meta:
         ordering = ("id",)
@@ -87,7 +96,7 @@ class TrainedModel(InProject):
     scope = models.CharField(max_length=10)  # a language, or two joined by a hyphen
     number = models.PositiveIntegerField()
     method = models.CharField(max_length=20)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
     content = models.BinaryField()
     about = models.JSONField()  # the layer's own report
     material = models.CharField(max_length=64)  # a digest of what there was to learn from
@@ -113,4 +122,4 @@ class TrainedModel(InProject):
 
     @property
     def name(self) -> str:
-        return f"{self.method}/{self.scope}/team-{self.pk}"
+        return f"{self.method}/{self.scope}/team-{self.number}"

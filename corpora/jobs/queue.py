@@ -126,6 +126,7 @@ def retry(user: User, job: Job) -> None:
     """Run a job again, and then all that depends on it."""
     require(user, Permission.RUN_JOBS, job.project_id)
     with writing(job.project_id):
+        Job.objects.filter(project=job.project_id, work_id=job.work_id).update(memo="")
         _requeue(Job.objects.filter(pk=job.pk).exclude(state__in=ACTIVE))
 
 

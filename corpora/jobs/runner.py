@@ -1,9 +1,11 @@
 """Runs jobs under a lease, so that one whose worker dies is taken up by another."""
 
+import hashlib
 import logging
 import threading
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -31,6 +33,20 @@ class LeaseLost(Exception):
     """The job was cancelled, removed, or given to another worker."""
 
 
+class Memo:
+    """Lets a step skip the parts of a text that are as its last whole run left them."""
+
+    def __init__(self, stored: str = "") -> None:
+        self._earlier, self._seen = set(stored.split()), list[str]()
+
+    def is_new(self, *inputs: object) -> bool:
+        self._seen.append(hashlib.blake2b(repr(inputs).encode(), digest_size=8).hexdigest())
+        return self._seen[-1] not in self._earlier
+
+    def __str__(self) -> str:
+        return " ".join(self._seen)
+
+
 class Run:
     """What a step's function gets: a way to report progress, and a way to write."""
 
@@ -38,6 +54,7 @@ class Run:
         self.job = job
         self._watcher = watcher
         self._reported = 0.0
+        self.memo = Memo()
 
     @property
     def row(self) -> QuerySet[Job]:
@@ -69,9 +86,18 @@ def runnable() -> QuerySet[Job]:
     return Job.objects.filter(Q(state=State.QUEUED) | abandoned).order_by("queued", "id")
 
 
+def _next_in_turn() -> Job | None:
+    """The one that has waited longest, of the works that have the fewest jobs running."""
+    running = Job.objects.filter(state=State.RUNNING, lease_ends__gte=timezone.now())
+    busy = Counter(running.values_list("project", "work_id"))
+    waiting = runnable().values_list("pk", "project", "work_id")
+    first = min(waiting, key=lambda row: busy[row[1:]], default=None)
+    return Job.objects.filter(pk=first[0]).first() if first else None
+
+
 def claim() -> Job | None:
-    """Take the job that has waited longest. Of two workers that try, one gets it."""
-    while job := runnable().first():
+    """Take the next job. Of two workers that try, one gets it."""
+    while job := _next_in_turn():
         lease, now = uuid.uuid4(), timezone.now()
         runnable().filter(pk=job.pk).update(
             state=State.RUNNING,
@@ -112,6 +138,8 @@ def _attempt(run: Run) -> tuple[State, Refusal | None]:
         return State.FAILED, Refusal(message, times=MOST_ATTEMPTS)
     try:
         with repeating(run.renew, LEASE.total_seconds() / 4):
+            run.memo = Memo(run.row.values_list("memo", flat=True).first() or "")
+            run.renew(memo="")  # a run that is cut short leaves nothing to trust
             run.report(0)
             import_string(step_of(job.kind).function)(run, *job.arguments)
     except LeaseLost:
@@ -134,6 +162,7 @@ def _record(run: Run, state: State, reason: Refusal | None) -> None:
         lease=None,
         reason={"message": reason.message, "values": reason.values} if reason else None,
         progress=float(state == State.DONE),
+        memo=str(run.memo) if state == State.DONE else "",
         runs=F("runs") + int(state == State.DONE),
         finished=timezone.now(),
     )

@@ -8,8 +8,9 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from corpora.jobs import health, queue
-from corpora.jobs.models import Job
-from corpora.projects.permissions import find
+from corpora.jobs.models import Job, State
+from corpora.projects.models import Project
+from corpora.projects.permissions import abilities, find
 from corpora.projects.web import SignedInRequest
 
 
@@ -26,6 +27,17 @@ def healthz(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"database": True, **health.services_alive()})
     except DatabaseError:
         return JsonResponse({"database": False}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+
+
+def live_context(request: SignedInRequest, project: Project, *kinds: str) -> dict[str, Any]:
+    """For a page that extends overview/live.html, and shows the unfinished jobs of some kinds."""
+    jobs = list(project.jobs.filter(kind__in=kinds).exclude(state=State.DONE))
+    return {
+        "project": project,
+        "may": abilities(request.user, project.pk),
+        "jobs": [(job, "") for job in jobs],
+        "is_busy": any(job.is_active for job in jobs),
+    }
 
 
 def services(request: HttpRequest) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from corpora.language.values import Mark, Passage, Span
 # In characters. Longer runs are cut at their strongest pause, so that beads stay readable and
 # word alignment, which is quadratic in a sentence's length, stays cheap.
 LONGEST_SENTENCE = 1500
+LONGEST_GIVEN_SENTENCE = 20_000  # which a file or a person marks as one, and is not cut
 # Classical Arabic strings whole pages together with commas.
 _LONGEST_BY_LANGUAGE = {"ar": 400, "zh": 400, "ja": 400}
 

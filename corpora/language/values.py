@@ -5,6 +5,11 @@ from typing import NamedTuple
 
 Span = tuple[int, int]
 
+UPOS_CODES = (
+    *("NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV", "PRON", "DET", "ADP", "CCONJ", "SCONJ"),
+    *("PART", "NUM", "INTJ", "PUNCT", "SYM", "X"),
+)
+
 
 class Aside(StrEnum):
     """Why a passage is kept, but not treated as the book's text."""
@@ -15,6 +20,8 @@ class Aside(StrEnum):
     NOTE = "note"
     ILLUSTRATION = "illustration"
     ORNAMENT = "ornament"
+    PAGE = "page"  # its number, or a running head
+    OTHER = "other"  # by a person
 
 
 class MarkKind(StrEnum):

@@ -2,10 +2,12 @@
 
 import hashlib
 import secrets
+from typing import Any
 
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
@@ -13,7 +15,7 @@ from django.utils.http import urlsafe_base64_encode
 from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.projects.membership import give_demo_to_administrators
 from corpora.projects.models import Token, User
-from corpora.projects.permissions import require_administrator
+from corpora.projects.permissions import require_administrator, require_whole_account
 
 
 def _setup_key() -> str | None:
@@ -62,18 +64,25 @@ def password_path(administrator: User | None, user: User) -> str:
     return reverse("choose-password", args=[number, default_token_generator.make_token(user)])
 
 
-def _digest(key: str) -> str:
+def digest_of(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
-@transaction.atomic
-def replace_token(user: User) -> str:
-    """A new API token, which ends the user's earlier one."""
+def create_token(user: User, **limits: Any) -> tuple[Token, str]:
+    """The token, and its key, which is not stored."""
+    require_whole_account(user)
     key = secrets.token_hex(20)
-    user.tokens.all().delete()
-    Token.objects.create(user=user, digest=_digest(key))
-    return key
+    return Token.objects.create(user=user, digest=digest_of(key), **limits), key
+
+
+def revoke_token(user: User, pk: int) -> None:
+    require_whole_account(user)
+    get_object_or_404(user.tokens.all(), pk=pk).delete()
 
 
 def user_of_token(key: str) -> User | None:
-    return User.objects.filter(tokens__digest=_digest(key), is_active=True).first()
+    found = Token.objects.filter(digest=digest_of(key), user__is_active=True)
+    token = found.select_related("user").first()
+    if token:
+        token.user.token = token
+    return token.user if token else None

@@ -11,6 +11,15 @@ from corpora.language.folding import one_line
 LARGEST_VERSION = 2**31 - 2
 
 
+def stale() -> Conflict:
+    return Conflict(
+        gettext_noop(
+            "Someone changed this after you opened it. Nothing was saved: "
+            "look at it again, then repeat your change."
+        )
+    )
+
+
 class LineField(models.CharField):  # type: ignore[type-arg]
     """A name or title: stored normalised and on one line, so that it is safe in any export."""
 
@@ -45,10 +54,5 @@ class Versioned(models.Model):
         """Write the fields, unless someone else has written since `seen_version`."""
         rows = type(self)._default_manager.filter(pk=self.pk, version=seen_version)
         if not rows.update(version=seen_version + 1, **fields):
-            raise Conflict(
-                gettext_noop(
-                    "Someone changed this after you opened it. Nothing was saved: "
-                    "look at it again, then repeat your change."
-                )
-            )
+            raise stale()
         self.refresh_from_db(fields=["version", *fields])

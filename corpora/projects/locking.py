@@ -1,9 +1,9 @@
-"""The transaction in which a project is written to."""
+"""The transactions in which a project is written to, and read whole."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from corpora.projects.models import Project
 
@@ -14,3 +14,21 @@ def writing(project_id: int) -> Iterator[None]:
     with transaction.atomic():
         list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values("pk"))
         yield
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """One state of the database for as long as it lasts. It holds up no writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    # Not `atomic`, which on SQLite takes the write lock.
+    manner = "DEFERRED" if connection.vendor == "sqlite" else "ISOLATION LEVEL REPEATABLE READ"
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN {manner}")
+    held = connection.connection
+    try:
+        yield
+    finally:
+        with suppress(connection.Database.Error):  # it may have been lost, or closed
+            held.execute("ROLLBACK")

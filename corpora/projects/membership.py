@@ -1,15 +1,18 @@
 """Creates projects, and changes who is in them."""
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.projects.locking import writing
 from corpora.projects.models import Member, Project, Role, User
-from corpora.projects.permissions import Permission, require
+from corpora.projects.permissions import Permission, memberships, require, require_whole_account
 
 
 @transaction.atomic
 def create_project(user: User, name: str) -> Project:
+    require_whole_account(user)
     project = Project.objects.create(name=name)
     Member.objects.create(project=project, user=user, role=Role.OWNER)
     return project
@@ -18,6 +21,21 @@ def create_project(user: User, name: str) -> Project:
 def change_project(user: User, project: Project, version: int, **fields: object) -> None:
     require(user, Permission.MANAGE_PROJECT, project.pk)
     project.change(version, **fields)
+
+
+def bin_project(user: User, project: Project) -> None:
+    require(user, Permission.MANAGE_PROJECT, project.pk)
+    Project.objects.filter(pk=project.pk).update(binned=timezone.now())
+
+
+def binned_projects(user: User) -> QuerySet[Project]:
+    owned = memberships(user).filter(role=Role.OWNER).values("project")
+    return Project.objects.filter(pk__in=owned).exclude(binned=None)
+
+
+def restore_project(user: User, project: Project) -> None:
+    require(user, Permission.MANAGE_PROJECT, project.pk)
+    Project.objects.filter(pk=project.pk).update(binned=None)
 
 
 def add_member(user: User, project: Project, username: str, role: str) -> Member:

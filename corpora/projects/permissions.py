@@ -20,6 +20,8 @@ class Permission(Enum):
     DECIDE = gettext_noop("confirm or correct annotations")
     ADJUDICATE = gettext_noop("overrule other people's decisions")
     MANAGE_TEXTS = gettext_noop("add, change or remove texts")
+    REPAIR = gettext_noop("mend the text")
+    MANAGE_REVIEW = gettext_noop("set up queues")
     RUN_JOBS = gettext_noop("start or cancel jobs")
     MANAGE_PROJECT = gettext_noop("change the project or its members")
 
@@ -27,13 +29,22 @@ class Permission(Enum):
 GRANTED: dict[str, set[Permission]] = {
     Role.OWNER: set(Permission),
     Role.CURATOR: set(Permission) - {Permission.MANAGE_PROJECT},
-    Role.ANNOTATOR: {Permission.DECIDE},
+    Role.ANNOTATOR: {Permission.DECIDE, Permission.REPAIR},
     Role.VIEWER: set(),
 }
 
 
+def memberships(user: User) -> QuerySet[Member]:
+    found = Member.objects.filter(user=user)
+    return (
+        found.filter(project=user.token.project_id)
+        if user.token and user.token.project_id
+        else found
+    )
+
+
 def visible(user: User, model: type[Owned]) -> QuerySet[Owned]:
-    projects = Member.objects.filter(user=user).values("project")
+    projects = memberships(user).filter(project__binned=None).values("project")
     return model._default_manager.filter(**{f"{model.PROJECT_PATH}__in": projects})
 
 
@@ -43,8 +54,8 @@ def find(user: User, model: type[Owned], pk: int) -> Owned:
 
 
 def granted(user: User, project_id: int) -> set[Permission]:
-    member = Member.objects.filter(user=user, project_id=project_id).first()
-    return GRANTED[member.role] if member else set()
+    role = memberships(user).filter(project_id=project_id).values_list("role", flat=True).first()
+    return GRANTED[role] if role else set()
 
 
 def abilities(user: User, project_id: int) -> dict[str, bool]:
@@ -59,6 +70,12 @@ def require(user: User | None, permission: Permission, project_id: int) -> None:
         raise PermissionDenied(message % {"action": gettext(permission.value)})
 
 
+def require_whole_account(user: User | None) -> None:
+    if user and user.token and (user.token.project_id or user.token.read_only):
+        raise PermissionDenied(gettext("This needs a token that has no limits."))
+
+
 def require_administrator(user: User | None) -> None:
+    require_whole_account(user)
     if user is not None and not user.is_superuser:
         raise PermissionDenied(gettext("Only an administrator can do this."))

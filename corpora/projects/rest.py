@@ -5,6 +5,7 @@ from typing import Any, ClassVar, cast
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
+from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework import exceptions, generics, negotiation, serializers
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -20,7 +21,13 @@ def version_field() -> serializers.IntegerField:
     )
 
 
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=LARGEST_VERSION, **options)
+
+
 class Endpoint(generics.GenericAPIView[Any]):
+    only_reads: ClassVar[bool] = False  # whether even its POST stores nothing
+
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
@@ -32,7 +39,7 @@ class Endpoint(generics.GenericAPIView[Any]):
     def given(self, serializer: type[serializers.BaseSerializer[Any]]) -> dict[str, Any]:
         """The request's fields, validated: its body's, or those of a GET's query."""
         data = self.request.query_params if self.request.method == "GET" else self.request.data
-        checked = serializer(data=data)
+        checked = serializer(data=data, context={"request": self.request})
         checked.is_valid(raise_exception=True)
         return dict(checked.validated_data)
 
@@ -40,6 +47,7 @@ class Endpoint(generics.GenericAPIView[Any]):
 class Children(generics.ListAPIView[Any], Endpoint):
     """The objects that belong to the one which the URL names."""
 
+    filter_backends = (DjangoFilterBackend,)
     parent: ClassVar[type[InProject]]
     relation: ClassVar[str]
     holder: Any
@@ -49,7 +57,8 @@ class Children(generics.ListAPIView[Any], Endpoint):
         self.holder = self.find(self.parent)
 
     def get_queryset(self) -> QuerySet[Any]:
-        return cast(QuerySet[Any], getattr(self.holder, self.relation).all())
+        holder = self.parent(pk=0) if getattr(self, "swagger_fake_view", False) else self.holder
+        return cast(QuerySet[Any], getattr(holder, self.relation).all())
 
 
 class Editable(generics.RetrieveUpdateAPIView[Any], Endpoint):

@@ -1,9 +1,10 @@
 """The classes and functions that REST_FRAMEWORK's settings name."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.utils.translation import gettext
-from rest_framework import authentication, exceptions, pagination
+from rest_framework import authentication, exceptions, pagination, permissions
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.language.errors import Refusal
@@ -17,6 +18,19 @@ class TokenAuthentication(authentication.TokenAuthentication):
         if user := user_of_token(key):
             return user, None
         raise exceptions.AuthenticationFailed(gettext("This token is not valid."))
+
+
+class MayUseToken(permissions.IsAuthenticated):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        if not super().has_permission(request, view):
+            return False
+        token = cast(User, request.user).token
+        only_reads = request.method in permissions.SAFE_METHODS or getattr(
+            view, "only_reads", False
+        )
+        if token and token.read_only and not only_reads:
+            raise exceptions.PermissionDenied(gettext("This token can only read."))
+        return True
 
 
 class Pagination(pagination.PageNumberPagination):
@@ -33,7 +47,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         return Response({"detail": explain(error)}, status_of(error))
     response = exception_handler(error, context)
     if response and isinstance(error, exceptions.ValidationError):
-        fields = response.data
+        fields = response.data if isinstance(response.data, dict) else {"body": response.data}
         detail = " ".join(f"{name}: {_in_words(faults)}" for name, faults in fields.items())
         response.data = {"detail": detail, "fields": fields}
     return response
@@ -43,3 +57,21 @@ def _in_words(faults: Any) -> str:
     if isinstance(faults, str):
         return faults
     return " ".join(map(_in_words, faults.values() if isinstance(faults, dict) else faults))
+
+
+def describe_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    """Adds the one shape of errors to every operation of the schema."""
+    properties = {"detail": {"type": "string"}, "fields": {"type": "object"}}
+    result["components"]["schemas"]["Error"] = {
+        "type": "object",
+        "properties": properties,
+        "required": ["detail"],
+    }
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["4XX"] = {
+                "description": "A refusal, in words.",
+                "content": content,
+            }
+    return result

@@ -1,17 +1,19 @@
 """What all pages share: the signed-in request, refusals in words, and the handling of forms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext
+from rest_framework.serializers import Serializer
 
-from corpora.language.errors import Conflict, InputError, Refusal, TooLarge
+from corpora.formats import tables
+from corpora.language.errors import Conflict, InputError, Refusal, TooLarge, gettext_noop
 from corpora.projects.fields import LARGEST_VERSION
 from corpora.projects.models import User
 
@@ -60,6 +62,41 @@ def form_page(
             form.add_error(None, explain(refusal))
             status = status_of(refusal)
     return render(request, template, {**context, "form": form}, status=status)
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """The fields of a form that has no page of its own."""
+    if not form.is_valid():
+        faults = (f"{name}: {fault}" for name, own in form.errors.items() for fault in own)
+        raise InputError("%(reason)s", reason=" ".join(faults))
+    return form.cleaned_data
+
+
+def checked_query(kind: type[Serializer[Any]], parameters: QueryDict) -> dict[str, Any]:
+    """A field that a form left empty counts as absent."""
+    filled = parameters.copy()
+    for name, values in parameters.lists():
+        filled.setlist(name, list(filter(None, values)))
+        if not filled.getlist(name):
+            del filled[name]
+    given = kind(data=filled)
+    if not given.is_valid():
+        raise InputError(
+            "%(reason)s",
+            reason=" ".join(
+                f"{name}: {faults[0] if isinstance(faults, list) else faults}"
+                for name, faults in given.errors.items()
+            ),
+        )
+    return dict(given.validated_data)
+
+
+def table_download(rows: Iterable[Iterable[object]], name: str, extension: str) -> HttpResponse:
+    if extension not in tables.MEDIA_TYPES:
+        names = ", ".join(tables.MEDIA_TYPES)
+        raise InputError(gettext_noop("The format must be one of: %(names)s."), names=names)
+    content = b"".join(tables.write(rows, extension))
+    return HttpResponse(content, tables.MEDIA_TYPES[extension], headers=attachment(name, extension))
 
 
 def attachment(name: str, extension: str) -> dict[str, str]:

@@ -134,6 +134,7 @@ class SenseOptionSerializer(serializers.Serializer[Any]):
     gloss = serializers.CharField()
     synonyms = serializers.ListField(child=serializers.CharField())
     shared_with = serializers.ListField(child=serializers.CharField())
+    settled_on = serializers.ListField(child=serializers.CharField())
     is_own = serializers.BooleanField()
 
 

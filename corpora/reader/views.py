@@ -6,12 +6,11 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext_lazy as _
 
 from corpora.alignment.parallel import aligned_documents, column, links_in
+from corpora.exchange.forms import ASIDE_LABELS
 from corpora.jobs.models import State
 from corpora.language.errors import Refusal
-from corpora.language.values import Aside
 from corpora.projects.models import User
 from corpora.projects.permissions import abilities, find
 from corpora.projects.web import SignedInRequest, explain, status_of
@@ -20,19 +19,12 @@ from corpora.reader.forms import CardForm, PlaceForm
 from corpora.reader.markup import sentence_html
 from corpora.reader.passages import MOST_COLUMNS, ROWS_PER_PAGE, Page, read_page
 from corpora.review import decisions
+from corpora.review.layers import layers
 from corpora.review.models import Decision
 from corpora.texts.models import Document, Sentence, Work
+from corpora.texts.outputs import XPOS
 from tagging.universal import UPOS
 from wsd.layer import word_layers
-
-ASIDE_LABELS: dict[str, object] = {
-    Aside.LICENCE: _("Licence"),
-    Aside.CREDITS: _("Credits"),
-    Aside.CONTENTS: _("Contents"),
-    Aside.NOTE: _("Notes"),
-    Aside.ILLUSTRATION: _("Illustration"),
-    Aside.ORNAMENT: _("Ornament"),
-}
 
 
 class Cell(NamedTuple):
@@ -99,6 +91,7 @@ def card(request: SignedInRequest, pk: int, word: int) -> HttpResponse:
         "document": sentence.document,
         "may": abilities(request.user, sentence.document.work.project_id),
         "tagset": UPOS,
+        "editors": [(name, layer.label) for name, layer in layers().items() if name != XPOS],
         "problem": problem,
     }
     return render(request, "reader/card.html", context, status=status)
@@ -110,9 +103,8 @@ def _decide(request: SignedInRequest, sentence: Sentence, word: int) -> None:
         raise BadRequest
     fields = form.cleaned_data
     if fields["undo"]:
-        decisions.undo(
-            request.user, find(request.user, Decision, fields["undo"]), fields["version"]
-        )
+        decision = find(request.user, Decision, fields["undo"])
+        decisions.undo(request.user, decision.batch, only=decision)
     else:
         decisions.decide(
             request.user,

@@ -9,7 +9,8 @@ from rest_framework.response import Response
 from corpora.jobs.models import TrainedModel
 from corpora.projects.models import Project
 from corpora.projects.rest import Children, Endpoint
-from corpora.review import retraining
+from corpora.review import retraining, schedules
+from corpora.review.models import Schedule
 
 
 class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
@@ -23,7 +24,7 @@ class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
 
 class TrainingSerializer(serializers.Serializer[Any]):
     layer = serializers.CharField()
-    scope = serializers.CharField(max_length=10, help_text="The language.")
+    scope = serializers.CharField(max_length=10, help_text="The language; for links two, as en-fr.")
     method = serializers.CharField(default="")
 
 
@@ -34,6 +35,7 @@ class UseSerializer(serializers.Serializer[Any]):
 class Models(Children):
     serializer_class = TrainedModelSerializer
     parent, relation = Project, "trained_models"
+    filterset_fields = ("layer", "scope", "active")
 
     @extend_schema(request=TrainingSerializer, responses={202: None})
     def post(self, request: Request, pk: int) -> Response:
@@ -53,3 +55,20 @@ class OneModel(Endpoint):
         model = self.find(TrainedModel)
         retraining.set_active(self.user, model, **self.given(UseSerializer))
         return Response(TrainedModelSerializer(model).data)
+
+
+class ScheduleSerializer(serializers.ModelSerializer[Schedule]):
+    class Meta:
+        model = Schedule
+        read_only_fields = ("fired", "firings")
+        fields = ("layer", "scope", "method", "cron", "after", *read_only_fields)
+
+
+class Schedules(Children):
+    serializer_class = ScheduleSerializer
+    parent, relation = Project, "schedules"
+
+    def post(self, request: Request, pk: int) -> Response:
+        """Set when a model is trained again. With no `cron` and no `after`: only on demand."""
+        schedule = schedules.set_schedule(self.user, self.holder, **self.given(ScheduleSerializer))
+        return Response(ScheduleSerializer(schedule).data)

@@ -4,14 +4,15 @@ Adjudication stands over the latest decision, that over what a file gave, and th
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from corpora.projects.models import User
 from corpora.review.layers import layers
 from corpora.review.models import Decision
-from corpora.texts.models import Document, Output, Sentence
+from corpora.texts.models import Document, Output, Sentence, documents_of
 from corpora.texts.reading import BATCH
 
 
@@ -36,6 +37,11 @@ class Annotation(NamedTuple):
 
 
 Annotations = dict[int, Annotation]  # by word id
+_ORIGINS = {origin.value: origin for origin in Origin}
+
+
+def given_name(layer: str, other: Document | None) -> str:
+    return f"{layer}:{other.number}" if other else layer
 
 
 def resolve(
@@ -43,25 +49,31 @@ def resolve(
     layer: str,
     viewer: User | None = None,
     other: Document | None = None,
+    with_machine: bool = True,
 ) -> Annotations:
     """One layer of some sentences of one document, as `viewer` may see it."""
     scope = {"sentence__in": [s.pk for s in sentences], "layer": layer, "other_document": other}
     found = {
         word: Annotation(value, confidence, evidence)
-        for rows in Output.objects.filter(**scope).values_list("values", flat=True)
+        for rows in (
+            Output.objects.filter(**scope).values_list("values", flat=True) if with_machine else ()
+        )
         for word, value, confidence, evidence in rows
     }
+    name = given_name(layer, other)
     for sentence in sentences:
-        for word, value in (sentence.given or {}).get(
-            f"{layer}:{other.pk}" if other else layer, ()
-        ):
-            origin = Origin.CHECKED if sentence.document.given_is_checked else Origin.GIVEN
-            found[word] = Annotation(value, 1.0, None, origin)
+        for word, value, origin in sentence.given.get(name, ()) if sentence.given else ():
+            if isinstance(value, list) and None in value:  # the machine fills what a file left out
+                rest = found[word].value if word in found else ()
+                value = [
+                    b or "" if a is None else a for a, b in zip_longest(value, rest[: len(value)])
+                ]
+            found[word] = Annotation(value, 1.0, None, _ORIGINS[origin])
     histories: dict[Any, list[Decision]] = defaultdict(list)
     for decision in Decision.objects.filter(**scope).select_related("author").order_by("-id"):
         histories[decision.word_id].append(decision)
     for word, history in histories.items():
-        if ruling := _ruling(list(_standing(history)), viewer):
+        if ruling := _ruling(_standing(history), viewer):
             under = found.get(word)
             evidence = under.evidence if under and under.value == ruling.value else None
             origin = Origin.ADJUDICATED if ruling.adjudicates else Origin.PERSON
@@ -69,21 +81,25 @@ def resolve(
     return found
 
 
-def _standing(newest_first: list[Decision]) -> Iterator[Decision]:
-    undone = set()
-    for decision in newest_first:
-        if decision.pk in undone:
-            continue
-        if decision.undoes_id:
-            undone.add(decision.undoes_id)
-        else:
-            yield decision
+def undone_among(newest_first: Iterable[Decision]) -> set[int]:
+    """The ids of the decisions whose latest undoing has not been redone."""
+    latest = {each.undoes_id: each.redoes for each in reversed(list(newest_first))}
+    return {pk for pk, redoes in latest.items() if pk and not redoes}
+
+
+def _standing(newest_first: list[Decision]) -> list[Decision]:
+    if len(newest_first) == 1:
+        return newest_first
+    undone = undone_among(newest_first)
+    return [each for each in newest_first if not each.undoes_id and each.pk not in undone]
 
 
 def _ruling(newest_first: list[Decision], viewer: User | None) -> Decision | None:
     blind = {d.author_id: d for d in reversed(newest_first) if d.blind}.values()
     agreed = len(blind) > 1 and len({repr(decision.value) for decision in blind}) == 1
-    shown = [d for d in newest_first if not d.blind or agreed or d.author == viewer]
+    shown = [
+        d for d in newest_first if not d.blind or agreed or (viewer and d.author_id == viewer.pk)
+    ]
     return next((d for d in shown if d.adjudicates), shown[0] if shown else None)
 
 
@@ -97,17 +113,22 @@ def reviewed_layers(sentence: Sentence, by_layer: Mapping[str, Annotations]) -> 
     ]
 
 
+def reviewed_sentences(document: Document, layer: str, other: Document | None = None) -> set[int]:
+    """The ids of those in which people may have annotated some word."""
+    decided = Decision.objects.filter(document=document, layer=layer, other_document=other)
+    ids = set(decided.values_list("sentence", flat=True))
+    if document.kept.get("has_checked"):
+        given = document.sentences.filter(given__has_key=given_name(layer, other))
+        ids.update(given.values_list("pk", flat=True))
+    return ids
+
+
 def reviewed_batches(
     project_id: int, layer: str, language: str
 ) -> Iterator[tuple[list[Sentence], Annotations]]:
     """The sentences in which people have annotated some word, with only those annotations."""
-    for document in Document.objects.filter(
-        work__project=project_id, language=language, ready=True
-    ):
-        decided = Decision.objects.filter(sentence__document=document, layer=layer)
-        ids = set(decided.values_list("sentence", flat=True))
-        if document.given_is_checked:
-            ids.update(document.sentences.filter(given__has_key=layer).values_list("pk", flat=True))
+    for document in documents_of(project_id).filter(language=language):
+        ids = reviewed_sentences(document, layer)
         ordered = sorted(ids)
         for start in range(0, len(ordered), BATCH):
             sentences = list(document.sentences.filter(pk__in=ordered[start : start + BATCH]))

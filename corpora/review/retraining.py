@@ -11,6 +11,7 @@ from django.utils.module_loading import import_string
 from corpora.jobs import queue
 from corpora.jobs.models import TrainedModel, Verdict
 from corpora.jobs.runner import Run
+from corpora.language.codes import language_code
 from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.projects.locking import writing
 from corpora.projects.models import Project, User
@@ -18,6 +19,7 @@ from corpora.projects.permissions import Permission, require
 from corpora.review.layers import layer_named
 from corpora.review.models import Decision
 from corpora.texts.catalogue import plan_project
+from corpora.texts.models import documents_of
 
 # With fewer, the differences between sentences are not known well enough for a test.
 FEWEST_CHECKED = 20
@@ -44,7 +46,7 @@ class Learner(Protocol):
         """On all but the check sample."""
 
     def marks(self, content: bytes | None) -> list[Marks] | None:
-        """Of a model, or else of the bundled one. None if there is no such model."""
+        """After `train`: of a model, or else of the bundled one. None if there is no such model."""
 
 
 def models_of(project_id: int, layer: str, scope: str) -> QuerySet[TrainedModel]:
@@ -57,36 +59,53 @@ def active_model(project_id: int, layer: str, scope: str) -> TrainedModel | None
 
 def decisions_in(project_id: int, layer: str, scope: str) -> QuerySet[Decision]:
     languages = scope.split("-")
-    found = Decision.objects.filter(
-        layer=layer,
-        sentence__document__work__project=project_id,
-        sentence__document__language__in=languages,
+    documents = list(
+        documents_of(project_id).filter(language__in=languages).values_list("pk", flat=True)
     )
-    return found.filter(other_document__language__in=languages) if languages[1:] else found
+    found = Decision.objects.filter(layer=layer, document__in=documents)
+    return found.filter(other_document__in=documents) if languages[1:] else found
 
 
-def _material(project_id: int, layer: str, scope: str) -> str:
+def _material(project_id: int, layer: str, scope: str, method: str) -> str:
+    checked = documents_of(project_id).filter(language__in=scope.split("-"), kept__has_checked=True)
     latest = decisions_in(project_id, layer, scope).aggregate(latest=Max("pk"))["latest"]
-    parts = [latest, *layer_named(layer).other_material(project_id, scope)]
+    parts = [
+        latest,
+        list(checked.values_list("number", flat=True)),
+        *layer_named(layer).other_material(project_id, scope, method),
+    ]
     return hashlib.sha256(repr(parts).encode()).hexdigest() if any(parts) else ""
 
 
 def _twin(project_id: int, layer: str, scope: str, method: str) -> TrainedModel | None:
     """The model that was trained on all that there is now."""
-    same = {"method": method, "material": _material(project_id, layer, scope)}
+    same = {"method": method, "material": _material(project_id, layer, scope, method)}
     return models_of(project_id, layer, scope).filter(**same).first()
+
+
+def checked_method(layer: str, scope: str, method: str) -> str:
+    """The method that is meant. Refuses what cannot be trained."""
+    rules, languages = layer_named(layer), scope.split("-")
+    if not rules.methods:
+        raise InputError(gettext_noop("This layer has no model to train."))
+    if method not in ("", *rules.methods):
+        message = gettext_noop("The method must be one of: %(names)s.")
+        raise InputError(message, names=", ".join(rules.methods))
+    if (
+        sorted(map(language_code, languages)) != languages
+        or len(languages) != 1 + rules.has_other_document
+    ):
+        message = gettext_noop("The scope is a language, as en; for links two in order, as en-fr.")
+        raise InputError(message)
+    return method or rules.methods[0]
 
 
 def request_training(
     user: User | None, project: Project, layer: str, scope: str, method: str = ""
 ) -> None:
     require(user, Permission.RUN_JOBS, project.pk)
-    methods = layer_named(layer).methods
-    if not methods or method not in ("", *methods):
-        message = gettext_noop("The method must be one of: %(names)s.")
-        raise InputError(message, names=", ".join(methods))
-    method = method or methods[0]
-    if not _material(project.pk, layer, scope):
+    method = checked_method(layer, scope, method)
+    if not _material(project.pk, layer, scope, method):
         raise Conflict(gettext_noop("There is nothing to learn from yet. Review some words first."))
     if twin := _twin(project.pk, layer, scope, method):
         message = gettext_noop("Nothing is new since version %(number)d was trained.")
@@ -100,7 +119,10 @@ def train_model(run: Run, layer: str, scope: str, method: str) -> None:
     project_id = run.job.project_id
     if _twin(project_id, layer, scope, method):
         return
-    material, rival = _material(project_id, layer, scope), active_model(project_id, layer, scope)
+    material, rival = (
+        _material(project_id, layer, scope, method),
+        active_model(project_id, layer, scope),
+    )
     learner: Learner = import_string(layer_named(layer).learner)(project_id, scope)
     content, about = learner.train(run, method)
     own = learner.marks(content) or []

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 
 from corpora.projects.web import VersionedForm
@@ -18,3 +20,10 @@ class EditDocumentForm(VersionedForm):
     class Meta:
         model = Document
         fields = ("original", *DOCUMENT_DETAILS)
+
+
+class LanguageField(forms.CharField):
+    """Any language, by its code or its name. The five that are tagged are offered."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=40, widget=forms.TextInput({"list": "languages"}), **options)

@@ -26,6 +26,7 @@ class Work(InProject, Versioned):
     title = LineField(_("title"), max_length=300)
     author = LineField(_("author"), max_length=200, blank=True)
     year = models.SmallIntegerField(_("year"), null=True, blank=True, validators=_YEARS)
+    binned = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ("title", "id")
@@ -48,13 +49,19 @@ class Document(InProject, Versioned):
     source = LineField(_("source"), max_length=500, blank=True)
     licence = LineField(_("licence"), max_length=300, blank=True)
 
+    # Numbers are never reused in a project, and stay the same on another server.
+    number = models.PositiveIntegerField()
+    options = models.JSONField(default=dict)  # how its files are read
+    kept = models.JSONField(default=dict)  # what its files said that Carmel only passes on
+
     # Until the import's last write sets this, nothing may show the document's sentences.
     ready = models.BooleanField(default=False)
     length = models.PositiveIntegerField(default=0)  # in sentences, those set aside included
     word_count = models.PositiveIntegerField(default=0)
     next_word_id = models.PositiveIntegerField(default=1)
-    revision = models.PositiveBigIntegerField(default=0)
-    given_is_checked = models.BooleanField(default=False)
+    next_sentence_number = models.PositiveIntegerField(default=1)
+    revision = models.PositiveBigIntegerField(default=0)  # the project's, at its last write
+    edits = models.PositiveIntegerField(default=0)  # how often people have mended its text
 
     class Meta:
         ordering = ("-original", "id")
@@ -67,6 +74,11 @@ class Document(InProject, Versioned):
     def __str__(self) -> str:
         detail = self.translator or self.edition or self.year
         return f"{self.language_name} ({detail})" if detail else self.language_name
+
+    @property
+    def label(self) -> str:
+        """Its id in exports."""
+        return str(self.kept.get("id") or f"d{self.number}")
 
     @property
     def details(self) -> dict[str, str]:
@@ -88,6 +100,7 @@ class SourceFile(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="files")
     name = LineField(max_length=255)
     content = models.BinaryField()
+    digest = models.CharField(max_length=64, db_index=True)
 
     class Meta:
         ordering = ("id",)
@@ -98,13 +111,19 @@ class Sentence(InProject, Versioned):
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="sentences", db_index=False)
     position = models.PositiveIntegerField()
+    number = models.PositiveIntegerField()  # never reused in its document
+    label = models.TextField(blank=True)  # the id that its file gave it
     text = models.TextField()
     packed_words = models.JSONField()
     packed_marks = models.JSONField(default=list)
     starts_paragraph = models.BooleanField(default=False)
     starts_chapter = models.BooleanField(default=False)
     aside = models.CharField(max_length=20, blank=True)
-    given = models.JSONField(null=True)  # annotation that came in the file: layer -> rows
+    shelved_words = models.JSONField(null=True)  # while it is set aside
+    # Annotation that came in the file. For each layer, rows of word id, value and origin.
+    given = models.JSONField(null=True)
+    kept = models.JSONField(null=True)  # the rest of what the file said of it
+    edited = models.PositiveIntegerField(default=0)  # the document's `edits`, at its last one
     revision = models.PositiveBigIntegerField(default=0)
 
     class Meta:
@@ -120,7 +139,11 @@ class Sentence(InProject, Versioned):
                 condition=models.Q(starts_chapter=True),
                 name="chapters",
             ),
+            models.Index(fields=["document", "number"], name="sentence_numbers"),
         )
+
+    def stable_id(self, document: Document) -> str:
+        return str(self.label or f"d{document.number}-s{self.number}")
 
     @cached_property
     def words(self) -> list[Word]:
@@ -152,3 +175,24 @@ class Output(models.Model):
                 fields=["sentence", "layer", "other_document"], name="one_output_a_pair"
             ),
         )
+
+
+class Removal(models.Model):
+    """Tells a later export that a sentence is gone, or with no sentence, a whole document."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="removals")
+    work_id = models.BigIntegerField()
+    document_number = models.PositiveIntegerField()
+    language = models.CharField(max_length=3)
+    document = models.TextField()
+    sentence = models.TextField(blank=True)
+    revision = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ("id",)
+
+
+def documents_of(project_id: int) -> models.QuerySet[Document]:
+    """Those that can be shown."""
+    ready = Document.objects.filter(work__project=project_id, ready=True)
+    return ready.select_related("work").order_by("work_id", "-original", "id")

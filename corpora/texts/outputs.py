@@ -8,6 +8,7 @@ from corpora.texts.models import Document, Output, Sentence
 from corpora.texts.words import touch, unchanged
 
 TAGS, XPOS, BEADS, LINKS, SENSES = "tags", "xpos", "beads", "links", "senses"
+TEXT, THEMES = "text", "themes"
 CONFIDENCE_DIGITS = 3
 
 Row = list[Any]  # word id, value, confidence, evidence: all as JSON gives them back

@@ -1,15 +1,15 @@
 """The one service that writes sentences' text and words, and hands out word ids."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count, groupby
+from itertools import count, groupby, islice
 
 from django.db.models import F
 
 from corpora.jobs.runner import Run
-from corpora.language.sentences import split_sentences
 from corpora.language.tokens import token_spans
-from corpora.language.values import Passage, Word
-from corpora.texts.models import Document, Sentence
+from corpora.language.values import Word
+from corpora.projects.models import Project
+from corpora.texts.models import Document, Removal, Sentence
 from corpora.texts.reading import BATCH
 
 
@@ -18,14 +18,29 @@ def tokens_of(sentence: Sentence) -> list[list[Word]]:
     return [list(words) for _, words in groupby(sentence.words, lambda word: word.start)]
 
 
-def touch(document: Document, sentences: Iterable[Sentence] | None) -> None:
+def touch(document: Document, sentences: Iterable[Sentence] | None) -> int:
     """Count a write, inside its transaction, and stamp the sentences with it: None means all."""
-    row = Document.objects.filter(pk=document.pk)
-    row.update(revision=F("revision") + 1)
+    project = Project.objects.filter(pk=document.work.project_id)
+    project.update(revision=F("revision") + 1)
+    revision = project.values_list("revision", flat=True).get()
+    Document.objects.filter(pk=document.pk).update(revision=revision)
     touched = document.sentences.all()
     if sentences is not None:
         touched = Sentence.objects.filter(pk__in=[sentence.pk for sentence in sentences])
-    touched.update(revision=row.values_list("revision", flat=True).get())
+    touched.update(revision=revision)
+    return revision
+
+
+def note_removal(document: Document, sentence: Sentence | None = None) -> None:
+    Removal.objects.create(
+        project_id=document.work.project_id,
+        work_id=document.work_id,
+        document_number=document.number,
+        language=document.language,
+        document=document.label,
+        sentence=sentence.stable_id(document) if sentence else "",
+        revision=touch(document, []),
+    )
 
 
 def unchanged(sentences: Sequence[Sentence]) -> set[int]:
@@ -35,46 +50,35 @@ def unchanged(sentences: Sequence[Sentence]) -> set[int]:
     return {s.pk for s in sentences if now.get(s.pk) == [s.text, s.packed_words]}
 
 
-def import_paragraphs(run: Run, document: Document, paragraphs: Sequence[Passage]) -> None:
-    """Split and store a new document, which stays invisible until the last write."""
+def import_sentences(run: Run, document: Document, sentences: Iterable[Sentence]) -> None:
+    """Store a new document, which stays invisible until the last write.
+
+    The sentences come with their words, numbered from 1 through the document.
+    """
     with run.writing():
         document.sentences.all().delete()  # of an attempt that was cut short
-    word_ids, positions = count(1), count()
-    for start in range(0, len(paragraphs), BATCH):
-        sentences = [
-            Sentence(
-                document=document,
-                position=next(positions),
-                text=sentence.text,
-                packed_words=list(_first_words(sentence, document.language, word_ids)),
-                packed_marks=sentence.marks,
-                starts_paragraph=index == 0,
-                starts_chapter=sentence.heading,
-                aside=sentence.aside,
-                revision=1,
-            )
-            for paragraph in paragraphs[start : start + BATCH]
-            for index, sentence in enumerate(split_sentences(paragraph, document.language))
-        ]
-        for first in range(0, len(sentences), BATCH):
-            with run.writing():
-                Sentence.objects.bulk_create(sentences[first : first + BATCH])
-        run.report(start / len(paragraphs))
-    next_id = next(word_ids)
+    length, words, waiting = 0, 0, iter(sentences)
+    while batch := list(islice(waiting, BATCH)):
+        for sentence in batch:
+            sentence.document_id, sentence.position = document.pk, length
+            sentence.number = length = length + 1
+            words += len(sentence.packed_words)
+        with run.writing():
+            Sentence.objects.bulk_create(batch)
     with run.writing():
         Document.objects.filter(pk=document.pk).update(
             ready=True,
-            length=next(positions),
-            word_count=next_id - 1,
-            next_word_id=next_id,
-            revision=1,
+            length=length,
+            word_count=words,
+            next_word_id=words + 1,
+            next_sentence_number=length + 1,
+            kept=document.kept,
         )
+        touch(document, None)
 
 
-def _first_words(sentence: Passage, language: str, ids: Iterator[int]) -> Iterator[Word]:
-    if not sentence.aside:
-        for start, end in token_spans(sentence.text, language):
-            yield Word(next(ids), start, end, sentence.text[start:end])
+def first_words(text: str, language: str, ids: Iterator[int]) -> list[Word]:
+    return [Word(next(ids), a, b, text[a:b]) for a, b in token_spans(text, language)]
 
 
 def resplit(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from corpora.language.kernels import kernel
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
+Key = TypeVar("Key")
 
 # Stored models hold these hashes, so neither constant may change.
 _ODD_MULTIPLIER = 0x2545F4914F6CDD1D
@@ -89,8 +90,8 @@ def places(ordered: NDArray[np.integer], wanted: NDArray[np.integer]) -> Integer
     return found
 
 
-def numbered(words: Sequence[str]) -> tuple[list[str], Integers]:
+def numbered(words: Sequence[Key]) -> tuple[list[Key], Integers]:
     """The distinct words, and each word's place among them."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
+    numbers: dict[Key, int] = defaultdict(count().__next__)
     found = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
     return list(numbers), found

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.formats import plain_text
+from corpora.formats.catalogue import File, read_files
 from corpora.language.errors import InputError
 from corpora.language.sentences import split_sentences
 from corpora.language.values import Mark
@@ -57,7 +57,7 @@ The licence.
 
 
 def read(text, language="en", encoding="utf-8"):
-    return plain_text.read(text.encode(encoding), "book.txt", language)
+    return read_files([File("book.txt", text.encode(encoding))], language)[0].paragraphs
 
 
 def texts(paragraphs):
@@ -155,7 +155,7 @@ def test_text_after_an_unspaced_table_of_contents_is_kept():
 )
 def test_what_is_no_book_is_refused_with_the_cause(content, cause):
     with pytest.raises(InputError, match=f"book.txt.*{cause}"):
-        plain_text.read(content, "book.txt", "en")
+        read_files([File("book.txt", content)], "en")[0].paragraphs
 
 
 @given(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.formats.tables import Columns, read_table, write_csv
+from corpora.formats.tables import Columns, read_table, write
 from corpora.language.errors import InputError
 
 COLUMNS = Columns({"code": ("étiquette",), "name": ()}, required=("code",))
@@ -55,6 +55,6 @@ def test_a_bad_table_names_its_cause(content, cause):
 
 @given(st.lists(st.tuples(*[st.text('a=+,;"é', min_size=1, max_size=5)] * 2), max_size=4))
 def test_text_never_becomes_a_formula_and_comes_back(rows):
-    text = write_csv([("code", "name"), *rows])
+    text = b"".join(write([("code", "name"), *rows], "csv")).decode()
     assert not any(cell[0] in "=+" for row in csv.reader(io.StringIO(text)) for cell in row)
     assert cells(text.encode()) == rows

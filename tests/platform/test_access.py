@@ -1,5 +1,7 @@
 import json
 import re
+from functools import partial
+from itertools import product
 
 import pytest
 from django.core.files.base import ContentFile
@@ -10,12 +12,13 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
 from corpora.jobs.models import Job
-from corpora.projects import accounts
+from corpora.projects import accounts, membership
 from corpora.projects.models import Member, Project, Token, User
 from corpora.review import decisions, retraining
+from corpora.review.models import Task
 from tagging import training_files
 from tagging.models import Tag, TagSet
-from tests.support import find_word, run_jobs
+from tests.support import exported, find_word, run_jobs
 
 PASSWORD = {"password1": "quiet-harbour-7", "password2": "quiet-harbour-7"}
 
@@ -29,7 +32,7 @@ def routes(resolver=None, prefix="/"):
 
 
 @pytest.fixture
-def ids(corpus, owner):
+def ids(corpus, owner, api):
     sentence, word = find_word(corpus, "Tall trees", "bank")
     decision = decisions.decide(owner, sentence, version=1, layer="senses", word_id=word, value="")
     project = corpus.project
@@ -37,8 +40,26 @@ def ids(corpus, owner):
         owner, project, "en", "xpos", ContentFile(b"a/D b/N\nc/D", "a.txt")
     )
     retraining.request_training(owner, project, "xpos", "en")
+    document = corpus.documents.last()
+    post = partial(api.post, format="json")
+    made = {
+        name: post(f"/api/v1/projects/{project.pk}/{name}/", body).json()["id"]
+        for name, body in {
+            "queues": {"name": "Q", "layer": "tags"},
+            "invitations": {},
+            "experiments": {"source": "en", "target": "fr"},
+            "themes": {"name": "sea"},
+            "snapshots": {"name": "S", "format": "tmx"},
+            "saved_queries": {"name": "S", "parameters": "q=sea"},
+        }.items()
+    }
     run_jobs()
-    return {
+    return made | {
+        "tasks": Task.objects.first().pk,
+        "batches": decision.batch_id,
+        "comments": post(f"/api/v1/sentences/{sentence.pk}/comments/", {"text": "Hm"}).json()["id"],
+        "inventories": project.inventories.get().pk,
+        "tokens": Token.objects.get().pk,
         "tagsets": TagSet.objects.get().pk,
         "tags": Tag.objects.first().pk,
         "training_files": file.pk,
@@ -46,7 +67,7 @@ def ids(corpus, owner):
         "projects": corpus.project_id,
         "members": Member.objects.get().pk,
         "works": corpus.pk,
-        "documents": corpus.documents.last().pk,
+        "documents": document.pk,
         "sentences": sentence.pk,
         "decisions": decision.pk,
         "jobs": Job.objects.first().pk,
@@ -58,8 +79,9 @@ def object_urls(ids):
     for route in routes():
         if "<int:pk>" in route and not re.search("people|users", route):
             url = re.sub(r"(\w+)/<int:\w+>", lambda part: f"{part[1]}/{ids[part[1]]}", route)
-            url = url.replace("<slug:language>", "en")
-            yield url.replace("<slug:extension>", "tmx") + "?source=en&target=fr"
+            url = re.sub("<slug:(language|scope)>", "en", url).replace("<slug:layer>", "tags")
+            url = url.replace("<slug:extension>", "csv" if "download" in url else "tmx")
+            yield url + "?source=en&target=fr&q=bank&layer=tags&language=en"
 
 
 def test_to_a_non_member_nothing_exists(ids, client):
@@ -82,8 +104,8 @@ def test_a_viewer_can_open_every_page_and_reading_writes_nothing(ids, client, me
     client.force_login(member("viewer"))
     with CaptureQueriesContext(connection) as queries:
         for url in object_urls(ids):
-            response = client.get(url)
-            assert response.status_code in (200, 405), url
+            response = client.get(url, follow=True)
+            assert response.status_code in ((403,) if "/archive/" in url else (200, 405)), url
             assert response.getvalue() or response.status_code == 405
     assert all(query["sql"].startswith("SELECT") for query in queries)
 
@@ -109,7 +131,7 @@ def test_roles(ids, client, member, role, allowed):
         "bead": (
             "POST",
             "documents/{documents}/alignment",
-            {"version": 1, "start": [0, 0], "end": [1, 1]},
+            {"version": 1, "cuts": [[0, 0], [1, 1]]},
         ),
         "methods": ("PATCH", "projects/{projects}/methods", {"version": 1, "profile": "fast"}),
         "retry": ("POST", "jobs/{jobs}/retry", {}),
@@ -188,8 +210,59 @@ def test_guessing_passwords_is_stopped(owner, client, settings):
     assert right.status_code == 429
 
 
-def test_a_token_is_stored_hashed_and_ended_by_the_next(api):
-    token = api.post("/api/v1/token/").json()["token"]
-    assert api.get("/api/v1/projects/").status_code == 401
-    assert accounts.user_of_token(token).username == "owner"
-    assert token not in Token.objects.get().digest
+def test_tokens_are_hashed_limited_and_revocable(api, work, owner):
+    other = membership.create_project(owner, "Other")
+    made = api.post("/api/v1/tokens/", {"project": work.project_id, "read_only": True}).json()
+    assert not Token.objects.filter(digest__contains=made["token"]).exists()
+    limited = Client(headers={"Authorization": f"Token {made['token']}"})
+    assert [each["name"] for each in limited.get("/api/v1/projects/").json()["results"]] == [
+        "Travels"
+    ]
+    assert limited.get(f"/api/v1/projects/{other.pk}/").status_code == 404
+    assert limited.delete(f"/api/v1/works/{work.pk}/").status_code == 403
+    assert limited.get("/api/v1/tokens/").status_code == 403
+    api.delete(f"/api/v1/tokens/{made['id']}/")
+    assert limited.get("/api/v1/projects/").status_code == 401
+
+
+def test_an_invitation_brings_in_one_person(project, api, client):
+    link = api.post(f"/api/v1/projects/{project.pk}/invitations/", {"role": "curator"}).json()[
+        "link"
+    ]
+    assert client.post(link, {"username": "new", **PASSWORD}).url == f"/projects/{project.pk}/"
+    assert Member.objects.get(user__username="new").role == "curator"
+    assert Client().post(link, {"username": "second", **PASSWORD}).status_code == 409
+
+
+def test_a_forgotten_password_is_reset_by_mail(owner, client, settings, mailoutbox):
+    settings.SENDS_MAIL, settings.CARMEL_URL = True, "https://corpus.example"
+    User.objects.update(email="owner@corpus.example")
+    client.post("/forgotten/", {"email": "owner@corpus.example"})
+    path = re.search(r"https://corpus.example(/\S+)", mailoutbox[0].body)[1]
+    assert "new_password1" in client.get(path, follow=True).text
+
+
+def test_the_bin_gives_back_a_work_and_a_project_whole(ids, api, corpus):
+    before = exported(corpus)
+    for kind in ("works", "projects"):
+        url = f"/api/v1/{kind}/{ids[kind]}/"
+        assert api.delete(url).status_code == 204
+        assert api.get(f"/api/v1/sentences/{ids['sentences']}/comments/").status_code == 404
+        assert [each["id"] for each in api.get("/api/v1/bin/").json()[kind]] == [ids[kind]]
+        api.post(f"/api/v1/bin/{kind}/{ids[kind]}/")
+        run_jobs()
+        assert exported(corpus) == before
+    api.delete(url)
+    assert api.delete(f"/api/v1/bin/projects/{ids['projects']}/").status_code == 204
+    assert not Project.objects.exists()
+
+
+def test_a_viewer_changes_nothing_by_any_route(ids, client, member):
+    """An empty request may also be refused as incomplete, or redirected back to its form."""
+    client.force_login(member("viewer"))
+    with CaptureQueriesContext(connection) as queries:
+        for url, method in product(object_urls(ids), ("POST", "PATCH", "DELETE")):
+            assert client.generic(method, url).status_code < 500, url
+    assert not [
+        each["sql"] for each in queries if each["sql"].startswith(("INSERT", "UPDATE", "DELETE"))
+    ]

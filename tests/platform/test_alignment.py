@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.alignment import fixing, maps
+from corpora.alignment import maps
+from corpora.alignment.engine.rungs import Rungs, is_rising
 from corpora.alignment.models import Alignment, Lexicon
 from corpora.alignment.parallel import Parallel, links_in
 from corpora.jobs import queue
@@ -51,8 +52,8 @@ def test_every_sentence_is_in_one_bead(corpus, beads, api):
 
 
 def test_a_bead_that_people_set_is_a_fixed_point(corpus, beads, api, owner):
-    odd = {"start": [2, 2], "end": [5, 3], "version": 1}
-    assert api.post(beads, odd, format="json").json()["fixed"] == [2]
+    odd = {"cuts": [[2, 2], [5, 3]], "version": 1}
+    assert api.post(beads, odd, format="json").status_code == 201
     assert api.post(beads, odd, format="json").status_code == 409
     run_jobs()
     queue.retry(owner, Job.objects.get(kind="beads"))
@@ -60,33 +61,35 @@ def test_a_bead_that_people_set_is_a_fixed_point(corpus, beads, api, owner):
     ladder = api.get(beads).json()
     assert (ladder["cuts"][2:4], ladder["fixed"], ladder["version"]) == ([[2, 2], [5, 3]], [2], 2)
     assert min(ladder["confidence"]) > 0
-    assert [len(side) for side in Decision.objects.get().value] == [3, 1]
+    elsewhere = {"cuts": ladder["cuts"][9:11], "version": 1}
+    assert api.post(beads, elsewhere, format="json").status_code == 201
+    api.post(f"/api/v1/batches/{Decision.objects.first().batch_id}/undo/")
+    assert api.get(beads).json()["cuts"][2:4] == [[2, 2], [3, 3]]
 
 
 @pytest.mark.parametrize("end", [[2, 2], [1, 3], [99, 3]])
 def test_what_is_no_bead_is_refused(beads, api, end):
-    assert (
-        api.post(beads, {"start": [2, 2], "end": end, "version": 1}, format="json").status_code
-        == 400
-    )
+    assert api.post(beads, {"cuts": [[2, 2], end], "version": 1}, format="json").status_code == 400
 
 
 @given(st.lists(st.lists(st.integers(0, 6), min_size=4, max_size=4), max_size=4))
 def test_setting_beads_keeps_a_ladder(choices):
-    alignment = Alignment(cuts=[[k, k] for k in range(7)], confidence=[0.5] * 6, fixed=[])
+    ladder = Rungs([[k, k] for k in range(7)], [0.5] * 6, "m" * 6)
+
+    def fixed():
+        return [list(map(list, bead)) for bead, origin in ladder.beads() if origin == "p"]
+
     for numbers in choices:
         bead = np.sort(np.reshape(numbers, (2, 2)), axis=0).tolist()
         if bead[0] != bead[1]:
-            before = alignment.fixed_beads()
-            alignment = Alignment(**fixing._with_bead(alignment, bead))
-            steps = np.diff(alignment.cuts, axis=0)
-            assert (steps >= 0).all() and steps.any(axis=1).all() and steps.sum() == 12
-            clear = [
+            apart = (
                 b
-                for b in before
+                for b in fixed()
                 if np.less_equal(b[1], bead[0]).all() or np.less_equal(bead[1], b[0]).all()
-            ]
-            assert sorted([bead, *clear]) == alignment.fixed_beads()
+            )
+            expected, ladder = sorted([bead, *apart]), ladder.with_stretch(Rungs(bead, [1.0], "p"))
+            assert is_rising(ladder.cuts) and ladder.cuts[-1] == [6, 6]
+            assert fixed() == expected
 
 
 def test_a_wrong_file_is_reported_and_not_paired(project, owner, client):

@@ -4,24 +4,27 @@ from django.core.exceptions import PermissionDenied
 from corpora.jobs import queue, runner
 from corpora.jobs.models import Job
 from corpora.language.errors import Conflict
+from corpora.projects.models import Project
 from corpora.review import decisions
 from corpora.review.models import Decision
 from corpora.review.resolution import resolve
 from corpora.texts import catalogue
 from corpora.texts.models import Document, Output, Sentence
-from tests.support import MONEY_BANK, RIVER_BANK, add_text, exported, find_word, run_jobs, states
+from tests.support import (
+    MONEY_BANK,
+    RIVER_BANK,
+    add_text,
+    decide,
+    exported,
+    find_word,
+    run_jobs,
+    states,
+)
 
 
 @pytest.fixture
 def bank(corpus):
     return find_word(corpus, "Tall trees", "bank")
-
-
-def decide(user, place, value, layer="senses", **options):
-    sentence, word = place
-    return decisions.decide(
-        user, sentence, version=sentence.version, layer=layer, word_id=word, value=value, **options
-    )
 
 
 def sense(place, viewer=None):
@@ -70,7 +73,7 @@ def test_a_stale_write_changes_nothing(bank, api):
     sentence, word = bank
     url = f"/api/v1/sentences/{sentence.pk}/decisions/"
     body = {"version": 1, "layer": "senses", "word": word, "value": ""}
-    revision = sentence.document.revision
+    revision = Project.objects.get().revision
     assert api.post(url, body, format="json").json()["version"] == 2
     assert api.post(url, body | {"value": MONEY_BANK}, format="json").status_code == 409
     assert sense(bank) == ("", "person")
@@ -98,22 +101,24 @@ def test_a_wrong_decision_is_refused(bank, api, change, status):
     assert Sentence.objects.get(pk=sentence.pk).version == 1
 
 
-def test_undo_is_one_more_decision(bank, owner, member):
-    first, second = decide(owner, bank, MONEY_BANK), decide(owner, bank, "")
+def test_undo_and_redo_are_further_decisions(bank, owner, member):
+    first, second = (decide(owner, bank, value).batch for value in (MONEY_BANK, ""))
     with pytest.raises(PermissionDenied):
-        decisions.undo(member("annotator"), second, 3)
-    decisions.undo(owner, second, 3)
+        decisions.undo(member("annotator"), second)
+    decisions.undo(owner, second)
     assert sense(bank) == (MONEY_BANK, "person")
-    undoing = decisions.undo(owner, first, 4)
+    decisions.undo(owner, first)
     assert sense(bank) == (RIVER_BANK, "machine")
-    decisions.undo(owner, undoing, 5)
+    with pytest.raises(Conflict):
+        decisions.undo(owner, first)
+    decisions.undo(owner, first, redo=True)
     assert sense(bank) == (MONEY_BANK, "person")
     assert Decision.objects.count() == 5
 
 
 def test_adjudication_over_decision_over_given_over_machine(bank, owner, member):
     annotator = member("annotator")
-    bank[0].given = {"senses": [[bank[1], "given-n"]]}
+    bank[0].given = {"senses": [[bank[1], "given-n", "given"]]}
     assert sense(bank) == ("given-n", "given")
     decide(annotator, bank, MONEY_BANK)
     assert sense(bank) == (MONEY_BANK, "person")
@@ -157,7 +162,6 @@ def test_a_job_splits_only_tokens_that_nobody_has_judged_and_reuses_no_id(work, 
 
 def test_reviewed_text_cannot_be_removed(corpus, bank, owner):
     decide(owner, bank, "")
-    for text in (corpus, bank[0].document):
-        with pytest.raises(Conflict, match="reviewed"):
-            catalogue.remove(owner, text)
+    with pytest.raises(Conflict, match="reviewed"):
+        catalogue.remove_document(owner, bank[0].document)
     assert Document.objects.count() == 2

@@ -26,6 +26,7 @@ def files(**contents):
         (LARGEST_DOCUMENT, "en", 413, "50 MB at most"),
         (2 * LARGEST_DOCUMENT, "en", 413, "50 MB at most"),
         (b"Fine.", "klingon", 400, "klingon"),
+        (b"%PDF-1.7", "en", 400, "is PDF, which Carmel does not read"),
     ],
 )
 def test_a_bad_upload_names_the_cause_and_leaves_nothing(

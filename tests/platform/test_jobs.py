@@ -25,7 +25,7 @@ def test_a_steps_followers_are_queued_before_it_is_done(corpus):
     while any(job.is_active for job in Job.objects.all()):
         runner.run_next(lambda job, done: done or kinds.append(job.key))
     assert [key.split("/")[0] for key in dict.fromkeys(kinds)] == [
-        *("read", "tags", "beads", "links", "links", "senses")
+        *("read", "tags", "beads", "links", "links", "senses", "index")
     ]
 
 
@@ -42,9 +42,10 @@ def test_planning_a_finished_work_queues_nothing(corpus):
 
 def test_running_again_changes_nothing(corpus, owner):
     before = exported(corpus), list(Sentence.objects.values_list("revision", "version"))
+    runs = Job.objects.get(kind="senses").runs
     queue.retry(owner, Job.objects.filter(kind="read").first())
     run_jobs()
-    assert Job.objects.get(kind="senses").runs == 2
+    assert Job.objects.get(kind="senses").runs == runs + 1
     assert (exported(corpus), list(Sentence.objects.values_list("revision", "version"))) == before
 
 
@@ -61,7 +62,7 @@ def test_a_cancelled_import_stays_invisible_until_it_is_retried(work, owner, api
     run_jobs()
     assert exported(work).count("# text = Chapter I\n") == 1
     with pytest.raises(Conflict):
-        queue.cancel(owner, Job.objects.get())
+        queue.cancel(owner, Job.objects.get(kind="read"))
 
 
 def test_a_cancelled_document_holds_up_no_other(corpus, owner):
@@ -113,7 +114,7 @@ def test_removing_a_document_stops_and_forgets_its_jobs(corpus, owner):
     before = states(corpus)
     document = add_text(corpus, "it", DEMO["it"])
     runner.run_next()
-    runner.run_next(lambda job, done: document.pk and catalogue.remove(owner, document))
+    runner.run_next(lambda job, done: document.pk and catalogue.remove_document(owner, document))
     run_jobs()
     assert states(corpus) == before
 

@@ -64,7 +64,7 @@ def wait_for_jobs(page):
 
 
 def upload(page, file, language):
-    page.get_by_label("Text file").set_input_files(file)
+    page.get_by_label("Files", exact=True).set_input_files(file)
     page.get_by_label("Language", exact=True).select_option(language)
     page.get_by_role("button", name="Upload").click()
 
@@ -76,7 +76,7 @@ def test_from_upload_to_export(page, tmp_path):
     page.get_by_label("Title").fill("Une lettre")
     page.get_by_role("button", name="Create the work").click()
     upload(page, {"name": "blank.txt", "mimeType": "text/plain", "buffer": b""}, "fr")
-    expect(page.get_by_role("alert")).to_have_text("blank.txt is empty.")
+    expect(page.get_by_role("alert").first).to_have_text("blank.txt is empty.")
     upload(page, FOLDER / "fr.txt", "fr")
     for language in ("en", "it"):
         page.get_by_role("link", name="Add a translation").click()

@@ -21,7 +21,7 @@ def test_the_api_schema_is_valid_and_complete(db):
 
 
 def test_all_text_in_templates_is_marked_for_translation():
-    names = {"Carmel", "CoNLL-U", "TMX"}
+    names = {"Carmel", "CoNLL-U", "TMX", "CSV", "XLSX"}
     syntax = r"(?s){% (blocktranslate|block layout).*?{% endblock\w* %}|{%.*?%}|{{.*?}}"
     for path in settings.TEMPLATE_FOLDER.rglob("*.html"):
         page = html.fromstring(f"<div>{re.sub(syntax, '', path.read_text('utf-8'))}</div>")

@@ -1,59 +1,65 @@
 """The method `ili` of Chen, Haddara, Kraif, Moreau de Montcheuil and El-Bèze, section 2.
 
-Of a word's senses, keep those whose concept a linked word also has. With several translations,
-keep those that most of them share. Of what is left, take the commonest.
+Of two linked words' senses, keep the pairs that are most alike. It may leave several.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator
 
-from wsd.engine.inventory import Senses
+from wsd.engine.inventory import PART_OF_SPEECH, Inventory, Senses
+from wsd.engine.passage import Choice, Passage
 
-# The one wordnet whose senses come with counts from tagged text.
-COUNTED_LANGUAGE = "en"
-# How much likelier a concept is for each translation that shares it. With one translation the
-# paper found 79% of the settled words right.
-ODDS_PER_TRANSLATION = 8.0
+# Of the words that it left with one sense, the paper found this share right.
+PRECISION = 0.79
 
-
-class Witness(NamedTuple):
-    """A word linked to the ambiguous one."""
-
-    text: int  # which translation it is in: each has one vote
-    language: str
-    lemma: str
-    senses: Senses
+Similarity = Callable[[Inventory, str, str], float]
 
 
-class Choice(NamedTuple):
-    concept: str
-    confidence: float
-    kept: int  # the number of senses that the translations left
-    shared: list[tuple[str, str, int]]  # each witness's language and lemma, and senses in common
+def same_concept(inventory: Inventory, one: str, other: str) -> float:
+    return float(one == other)
 
 
-def choose_sense(language: str, senses: Senses, witnesses: Sequence[Witness]) -> Choice:
-    """
-    >>> rive = Witness(1, "fr", "rive", {"shore-n": 1})
-    >>> choose_sense("en", {"money-n": 9, "shore-n": 2}, [rive]).concept
-    'shore-n'
-    """
-    if not witnesses:
-        best = max(senses, key=senses.__getitem__)
-        return Choice(best, senses[best] / sum(senses.values()), len(senses), [])
-    in_common = [senses.keys() & witness.senses.keys() for witness in witnesses]
-    ballots = {(w.text, key) for w, keys in zip(witnesses, in_common, strict=True) for key in keys}
-    votes = Counter(concept for _, concept in ballots)
-    most = max(votes.values(), default=0)
-    kept = [concept for concept in senses if votes.get(concept, 0) == most]
-    counts: Senses = {}
-    for witness in witnesses:
-        if witness.language == COUNTED_LANGUAGE != language:
-            counts |= witness.senses
-    best = max(kept, key=lambda concept: (counts.get(concept, 0), senses[concept]))
-    odds = senses | {key: senses[key] * ODDS_PER_TRANSLATION**n for key, n in votes.items()}
-    shared = [
-        (w.language, w.lemma, len(keys)) for w, keys in zip(witnesses, in_common, strict=True)
-    ]
-    return Choice(best, odds[best] / sum(odds.values()), len(kept), shared)
+def nearness(inventory: Inventory, one: str, other: str) -> float:
+    """1 / (1 + the links from both up to their closest common hypernym)."""
+    a, b = inventory.ancestors(one), inventory.ancestors(other)
+    return max((1 / (1 + a[key] + b[key]) for key in a.keys() & b.keys()), default=0)
+
+
+def kept_senses(
+    inventory: Inventory, own: Collection[str], others: Collection[str], similarity: Similarity
+) -> list[str]:
+    """Empty if no pair is alike at all."""
+    shared = [concept for concept in own if concept in others]
+    if shared or similarity is same_concept:
+        return shared
+    best = {a: max((similarity(inventory, a, b) for b in others), default=0) for a in own}
+    most = max(best.values(), default=0)
+    return [concept for concept in own if best[concept] == most > 0]
+
+
+def senses_of(inventory: Inventory, passage: Passage, word: int) -> Senses:
+    tag = passage.tags[word]
+    if tag not in PART_OF_SPEECH:
+        return {}
+    return inventory.senses(passage.languages[word], passage.lemmas[word], tag)
+
+
+def choose(inventory: Inventory, passage: Passage, similarity: Similarity) -> Iterator[Choice]:
+    """With several translations, what most of them keep. A word that none narrows is left out."""
+    for word in range(len(passage)):
+        own = senses_of(inventory, passage, word)
+        if len(own) == 1:
+            yield Choice(word, next(iter(own)), 1.0)
+        elif own:
+            ballots = {
+                (passage.text[other], concept)
+                for other in passage.linked.get(word, ())
+                for concept in kept_senses(
+                    inventory, own, senses_of(inventory, passage, other), similarity
+                )
+            }
+            votes = Counter(concept for _, concept in ballots)
+            most = max(votes.values(), default=0)
+            kept = [concept for concept in own if votes[concept] == most]
+            if len(kept) < len(own):
+                yield Choice(word, ",".join(kept), PRECISION / len(kept))

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import NamedTuple
 
 from corpora.language.folding import bare, normalise
-from wsd.engine.inventory import Sense
+from wsd.engine.inventory import Definition, Sense
 
 PACKAGES = ("wordnet", "omw-1.4", "extended_omw")
 
@@ -48,15 +49,28 @@ def find_packages(folders: Iterable[Path]) -> dict[str, Path]:
     return found
 
 
-def read_wordnets(packages: Mapping[str, Path]) -> tuple[list[Sense], dict[str, str]]:
-    """The five languages' senses, and each concept's English gloss."""
-    roots: dict[str, Traversable] = {
-        name: path if path.is_dir() else zipfile.Path(path, f"{name}/")
-        for name, path in packages.items()
-    }
-    glosses = dict(_glosses(roots["wordnet"]))
+class Synset(NamedTuple):
+    kind: int  # its lexicographer's file: animal, motion, and so on
+    words: list[str]
+    pointers: list[tuple[str, str]]  # a symbol and a concept
+    gloss: str
+    examples: list[str]
+
+    @property
+    def hypernyms(self) -> list[str]:
+        return [concept for symbol, concept in self.pointers if symbol in ("@", "@i")]
+
+
+def opened(package: Path, name: str) -> Traversable:
+    return package if package.is_dir() else zipfile.Path(package, f"{name}/")
+
+
+def read_wordnets(packages: Mapping[str, Path]) -> tuple[list[Sense], dict[str, Definition]]:
+    """The five languages' senses, and each concept's English gloss and hypernyms."""
+    roots = {name: opened(path, name) for name, path in packages.items()}
+    glosses = {key: Definition(own.gloss, own.hypernyms) for key, own in synsets(roots["wordnet"])}
     senses, frequencies = [], Counter[str]()
-    for lemma, concept, number, count in _english_senses(roots["wordnet"]):
+    for _, lemma, concept, number, count in english_senses(roots["wordnet"]):
         senses.append(Sense("en", lemma, concept, round(count + 1 / number, 3)))
         frequencies[concept] += count
     for language, files in _OTHER_LANGUAGES.items():
@@ -75,25 +89,42 @@ def read_wordnets(packages: Mapping[str, Path]) -> tuple[list[Sense], dict[str, 
     return senses, glosses
 
 
+def sense_keys(packages: Mapping[str, Path]) -> dict[str, list[str]]:
+    """The entries that `Inventory.sense_key` reads."""
+    found: dict[str, list[str]] = {}
+    for key, _, concept, _, _ in english_senses(opened(packages["wordnet"], "wordnet")):
+        found.setdefault(f"%{concept}", []).append(key)
+    return found
+
+
 def _lines(file: Traversable) -> list[str]:
     return file.read_text(encoding="utf-8").splitlines()
 
 
-def _glosses(wordnet: Traversable) -> Iterator[tuple[str, str]]:
+def synsets(wordnet: Traversable) -> Iterator[tuple[str, Synset]]:
     for name, part in _DATA_FILES.items():
         for line in _lines(wordnet / f"data.{name}"):
             if not line.startswith(" "):
-                definition = line.partition("| ")[2].partition('; "')[0]
-                yield f"{line[:8]}-{part}", definition.strip()
+                head, _, text = line.partition("| ")
+                fields, (gloss, *examples) = head.split(), text.split('; "')
+                end = 4 + 2 * int(fields[3], 16)
+                pointers = [
+                    (fields[at], f"{fields[at + 1]}-{fields[at + 2].replace('s', 'a')}")
+                    for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
+                ]
+                words = [word.partition("(")[0].replace("_", " ") for word in fields[4:end:2]]
+                examples = [each.partition('"')[0] for each in examples]
+                own = Synset(int(fields[1]), words, pointers, gloss.strip(), examples)
+                yield f"{line[:8]}-{part}", own
 
 
-def _english_senses(wordnet: Traversable) -> Iterator[tuple[str, str, int, int]]:
-    """Lemma, concept, sense number, and the count in SemCor."""
+def english_senses(wordnet: Traversable) -> Iterator[tuple[str, str, str, int, int]]:
+    """Sense key, lemma, concept, sense number, and the count in SemCor."""
     for line in _lines(wordnet / "index.sense"):
         key, offset, number, count = line.split()
         lemma, _, rest = key.partition("%")
         concept = f"{offset}-{_PART_OF_SENSE_KEY[rest[0]]}"
-        yield lemma.replace("_", " "), concept, int(number), int(count)
+        yield key, lemma.replace("_", " "), concept, int(number), int(count)
 
 
 def _rows(file: Traversable, types: list[str]) -> list[tuple[str, str]]:

@@ -17,6 +17,6 @@ class Command(CarmelCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         database.migrate()
         user = accounts.create_user(None, options["name"])
-        self.stdout.write(accounts.replace_token(user))
+        self.stdout.write(accounts.create_token(user)[1])
         link = (settings.CARMEL_URL or "http://127.0.0.1:8000") + accounts.password_path(None, user)
         self.tell(f"To sign in to the pages, {user.username} chooses a password at {link}")

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,13 @@ from corpora.formats.tagged import read_tagged
 from corpora.language.errors import InputError, gettext_noop
 from tagging.engine.scores import text_scores
 from tagging.methods import COLUMNS
+from wsd.engine.scores import sense_scores
 
 
 class Command(CarmelCommand):
-    help = "Score tags (F1, as in CoNLL 2018), beads (strict F1) or links (F1 and AER)."
+    help = (
+        "Score tags (F1, as in CoNLL 2018), senses (F1), beads (strict F1) or links (F1 and AER)."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("layer", choices=list(LAYERS))
@@ -64,4 +68,31 @@ def _tags(*paths: Path) -> dict[str, float]:
     return {name: score for name, score in named.items() if score is not None}
 
 
-LAYERS = {"tags": _tags, "beads": _beads, "links": _links}
+def _senses(*paths: Path) -> dict[str, float]:
+    """Two CoNLL-U files with the same words, or two key files."""
+    texts = [(read_text(path), str(path)) for path in paths]
+    if not conllu.is_conllu(texts[0][0]):
+        rows = ((line.split() for line in text.split("\n") if line.strip()) for text, _ in texts)
+        gold, found = ({row[0]: ",".join(row[1:]) for row in own} for own in rows)
+    else:
+        words = [
+            [row for block in conllu.read_blocks(*each) for row in block.words] for each in texts
+        ]
+        for number, both in enumerate(
+            zip_longest(*([row[conllu.FORM] for row in own] for own in words)), 1
+        ):
+            if both[0] != both[1]:
+                message = gettext_noop(
+                    "The two files differ at word %(number)d: they need the same words."
+                )
+                raise InputError(message, number=number)
+        keys = ([conllu.misc_of(row).get("Synset", "") for row in own] for own in words)
+        gold, found = (
+            {str(at): key.replace("-s", "-a") for at, key in enumerate(own) if key} for own in keys
+        )
+    if not gold:
+        raise InputError(gettext_noop("%(name)s has no senses."), name=str(paths[0]))
+    return _named(sense_scores(gold, found))
+
+
+LAYERS = {"tags": _tags, "senses": _senses, "beads": _beads, "links": _links}

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,11 +12,12 @@ from carmel_site import database
 from carmel_site.management.base import CarmelCommand, progress_bars
 from carmel_site.management.files import add_profile_argument, chosen_profile
 from corpora.alignment.parallel import aligned_documents
-from corpora.exchange import exports, uploads
+from corpora.exchange import uploads
+from corpora.exchange.exports import Export
+from corpora.exchange.exports.selection import Selection, file_names
 from corpora.jobs.models import State
 from corpora.jobs.runner import run_next
 from corpora.projects.models import Project
-from corpora.texts.models import Document, Work
 
 
 class Command(CarmelCommand):
@@ -48,7 +48,8 @@ class Command(CarmelCommand):
         for language, paths in arguments:
             with ExitStack() as stack:
                 volumes = [File(stack.enter_context(path.open("rb")), str(path)) for path in paths]
-                uploads.upload(None, work, volumes, language)
+                for warning in uploads.upload(None, work, volumes, language).warnings:
+                    self.tell(warning)
         options["output"].mkdir(parents=True, exist_ok=True)
 
         with progress_bars() as show:
@@ -59,18 +60,19 @@ class Command(CarmelCommand):
                 raise CommandError(f"{job.label} {job.subject}: {job.message}")
             self.tell(job.message)
 
-        named = _names(work)
+        named = [(name, each) for each, name in file_names(list(work.documents.all())).items()]
         for index, (name, document) in enumerate(named):
-            self._write(options["output"] / f"{name}.conllu", exports.as_conllu(document, None))
+            self._write(options["output"] / f"{name}.conllu", Export(Selection(document), "conllu"))
             if index and document not in aligned_documents(work):
                 self.tell(f"{name} is no translation of {named[0][0]}, so it gets no TMX file.")
             elif index:
                 self._write(
-                    options["output"] / f"{named[0][0]}-{name}.tmx", exports.as_tmx(document, None)
+                    options["output"] / f"{named[0][0]}-{name}.tmx",
+                    Export(Selection(document), "tmx"),
                 )
 
-    def _write(self, path: Path, parts: Iterable[str]) -> None:
-        with path.open("w", encoding="utf-8", newline="\n") as file:
+    def _write(self, path: Path, parts: Iterable[bytes]) -> None:
+        with path.open("wb") as file:
             file.writelines(parts)
         self.stdout.write(str(path))
 
@@ -83,14 +85,3 @@ def _parse(argument: str) -> tuple[str, list[Path]]:
     return language, [whole] if whole.exists() else [
         Path(name).expanduser() for name in files.split(",")
     ]
-
-
-def _names(work: Work) -> list[tuple[str, Document]]:
-    """A second document in one language is en2, a third en3."""
-    seen = Counter[str]()
-    named = []
-    for document in work.documents.all():
-        seen[document.language] += 1
-        number = seen[document.language]
-        named.append((f"{document.language}{number if number > 1 else ''}", document))
-    return named

@@ -12,7 +12,7 @@ class Command(CarmelCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument(
-            "--language", default="", help="default: rules that fit all five languages"
+            "--language", default="", help="default: the file's own; of aligned text, each in turn"
         )
 
     def handle(self, *args: Any, **options: Any) -> None:

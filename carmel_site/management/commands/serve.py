@@ -10,9 +10,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.utils import timezone
-from filelock import FileLock, Timeout
 
 from carmel_site import database, demo, pipeline
+from carmel_site.home import sole_use
 from carmel_site.management.base import CarmelCommand
 from carmel_site.supervisor import SERVICES, Supervisor
 from corpora.jobs.health import WORKER
@@ -41,7 +41,7 @@ class Command(CarmelCommand):
         with ExitStack() as stack:
             listener, address = None, ""
             if "web" in services:
-                stack.enter_context(self._lock())
+                stack.enter_context(sole_use())
                 listener, address = _listen(options["host"], options["port"])
                 stack.enter_context(listener)
                 self._prepare(options["demo"])
@@ -56,12 +56,6 @@ class Command(CarmelCommand):
 
             if broken := Supervisor(listener, max(options["jobs"], 1)).run(services, announce):
                 raise CommandError(f"The {broken} process could not start: see its error above.")
-
-    def _lock(self) -> Any:
-        try:
-            return FileLock(settings.CARMEL_HOME / "serve.lock").acquire(timeout=0)
-        except Timeout as error:
-            raise CommandError(f"Carmel is already running from {settings.CARMEL_HOME}.") from error
 
     def _prepare(self, with_demo: bool) -> None:
         if backup := database.migrate():

@@ -7,6 +7,8 @@ from django.core.management.base import CommandError
 from carmel_site.management import files
 from carmel_site.management.base import CarmelCommand
 from corpora.formats import conllu
+from corpora.formats.decoding import decode
+from corpora.formats.markup import head_of
 from corpora.language.codes import language_code
 from corpora.language.values import Passage
 from tagging import bundled
@@ -35,8 +37,14 @@ class Command(CarmelCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         model, name = _model(options), str(options["file"])
         annotator, details = bundled.annotator_for(model), options["details"]
-        text = files.read_text(options["file"], model.language)
-        if conllu.is_conllu(text):
+        content = files.read_bytes(options["file"])
+        is_conllu = conllu.is_conllu(head_of(content).replace("\r", ""))
+        text = (
+            decode(content, name, model.language)
+            if is_conllu or options["lines"] or not content
+            else ""
+        )
+        if is_conllu:
             blocks = list(conllu.read_blocks(text, name))
             for start in range(0, len(blocks), BATCH):
                 tagged = as_conllu.tag_anew(annotator, blocks[start : start + BATCH], details)
@@ -49,7 +57,7 @@ class Command(CarmelCommand):
                 if line.strip()
             ]
         else:
-            sentences = files.book_sentences(text, name, model.language)
+            sentences = files.read_book(options["file"], model.language, content)
         for start in range(0, len(sentences), BATCH):
             batch = sentences[start : start + BATCH]
             tagged = as_conllu.tag_text(annotator, batch, model.language, start + 1, details)

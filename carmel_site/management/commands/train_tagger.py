@@ -8,10 +8,11 @@ from carmel_site.management import files
 from carmel_site.management.base import CarmelCommand
 from corpora.formats.tagged import read_tagged
 from corpora.language.codes import language_code
+from corpora.language.values import UPOS_CODES
 from tagging import bundled
 from tagging.engine import training
 from tagging.engine.model_file import Model, dumps
-from tagging.methods import COLUMNS, METHODS, PERCEPTRON, UPOS_CODES
+from tagging.methods import COLUMNS, METHODS, PERCEPTRON
 
 
 class Command(CarmelCommand):

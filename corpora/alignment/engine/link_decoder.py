@@ -1,6 +1,6 @@
 """The word aligner `best`: a network decides each cell, from `fast`'s model and the encoder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy.special import expit, softmax
 
 from corpora.alignment.engine.arrays import Floats, Integers, Singles
 from corpora.alignment.engine.cells import Cells, Links, TextToLink, no_links
-from corpora.alignment.engine.network import Network
+from corpora.alignment.engine.network import Network, fit_network
 from corpora.alignment.engine.word_models import hmm_posteriors
 from corpora.alignment.engine.words import Tables, emissions
 
@@ -21,6 +21,8 @@ LEAST_PROBABILITY = 0.45
 TEMPERATURE, UNRELATED = 0.05, 0.35
 # Only cells that some view gives this much, and their neighbours, go to the network.
 LEAST_SUPPORT = 0.04
+ITERATIONS = 250
+ADAPTING_UNITS, ADAPTING_DECAY = 8, 10.0
 _WORD_CLASSES = {
     tag: number
     for number, tags in enumerate(
@@ -63,12 +65,12 @@ def candidates(
     model: Tables,
     texts: tuple[TextToLink, TextToLink],
     vectors: tuple[VectorSource, VectorSource],
-    beads: int,
+    beads: Iterable[int],
 ) -> Iterator[Candidates]:
-    """For each of the first so many beads that has words on both sides."""
+    """For each of those beads that has words on both sides."""
     numbered = cells.source, cells.target
     facts = [_word_facts(text, own.words) for text, own in zip(texts, numbered, strict=True)]
-    for bead in np.flatnonzero(np.diff(cells.starts)[:beads]).tolist():
+    for bead in (each for each in beads if cells.starts[each + 1] > cells.starts[each]):
         rows, columns = (slice(*own.offsets[bead : bead + 2]) for own in numbered)
         source, target = vectors[0](rows.start, rows.stop), vectors[1](columns.start, columns.stop)
         cosines = (source @ target.T).astype(float)
@@ -161,3 +163,31 @@ def decode(network: Network, beads: Iterator[Candidates]) -> Links:
         linked = chances > LEAST_PROBABILITY
         found.append(Links(source[linked], target[linked], chances[linked]))
     return Links(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def fit(
+    features: Singles,
+    is_linked: Floats,
+    weights: Floats,
+    units: int,
+    decay: float,
+    start: Floats | int = 0,
+) -> Network:
+    """`start` has the scores that the network is to correct."""
+
+    def loss(scores: Singles) -> tuple[float, Singles]:
+        mean = scores.reshape(2, -1).mean(axis=0, dtype=float) + start
+        slopes = np.tile(weights * (expit(mean) - is_linked) / 2, 2).astype(np.float32)
+        return float(weights @ (np.logaddexp(0, mean) - is_linked * mean)), slopes
+
+    return fit_network(features.reshape(-1, features.shape[2]), loss, units, decay, ITERATIONS)
+
+
+def adapted(base: Network, features: Singles, is_linked: Floats) -> Network:
+    """The base, with a few more units that learn a team's own conventions."""
+    start = base.scores(features).mean(axis=0).astype(float)
+    own = fit(features, is_linked, np.ones(len(start)), ADAPTING_UNITS, ADAPTING_DECAY, start)
+    joined = (np.concatenate(both, axis=-1) for both in zip(base[:3], own[:3], strict=True))
+    return Network(
+        next(joined), next(joined), next(joined), base.direct + own.direct, base.offset + own.offset
+    )

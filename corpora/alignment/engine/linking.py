@@ -8,6 +8,7 @@ from corpora.alignment.engine.arrays import Singles
 from corpora.alignment.engine.cells import Lexicon, Links, TextToLink, no_links, number_cells
 from corpora.alignment.engine.clues import link_by_clues
 from corpora.alignment.engine.link_decoder import VectorSource
+from corpora.alignment.engine.network import Network
 
 
 def link_words(
@@ -17,6 +18,7 @@ def link_words(
     method: str = "fast",
     lexicon: Lexicon | None = None,
     vectors: tuple[VectorSource, VectorSource] | None = None,
+    decoder: Network | None = None,
     report: Callable[[float], None] = lambda _: None,
 ) -> Links:
     """`best` needs `vectors`. The lexicon is evidence from other texts, or from people."""
@@ -36,6 +38,6 @@ def link_words(
         return vectors[0](start, end)
 
     found = link_decoder.candidates(
-        cells, model, (source, target), (source_vectors, vectors[1]), len(source.beads)
+        cells, model, (source, target), (source_vectors, vectors[1]), range(len(source.beads))
     )
-    return link_decoder.decode(bundled.load_link_decoder(), found)
+    return link_decoder.decode(decoder or bundled.load_link_decoder(), found)

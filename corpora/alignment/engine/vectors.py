@@ -38,6 +38,9 @@ class TextVectors:
             ]
         )
 
+    def whole(self) -> Singles:
+        return np.concatenate([self._batch(k) for k in range(max(len(self._starts), 1))])
+
     def _batch(self, number: int) -> Singles:
         if not self._held or self._held[0] != number:
             sentences = self._sentences[number * SENTENCES_PER_BATCH :][:SENTENCES_PER_BATCH]
@@ -47,7 +50,8 @@ class TextVectors:
     def _halves(self, sentences: Sequence[Sequence[str]]) -> "np.typing.NDArray[np.float16]":
         if not self._cache:
             return self._encoder.encode(sentences).astype(np.float16)
-        path = self._cache / f"{hashlib.sha256(repr(sentences).encode()).hexdigest()}.npy"
+        digest = hashlib.sha256(repr(sentences).encode()).hexdigest()
+        path = self._cache / f"{self._encoder.layers}-{digest}.npy"
         if not path.exists():
             self._cache.mkdir(parents=True, exist_ok=True)
             partial = path.with_suffix(f".{os.getpid()}.npy")

@@ -1,60 +1,55 @@
 """Plain text, as Project Gutenberg has it."""
 
+from collections import deque
+from dataclasses import replace
+
 import regex
 
-from corpora.formats.decoding import decode
-from corpora.formats.plain_text.blocks import split_blocks
+from corpora.formats.books import Book
+from corpora.formats.plain_text.blocks import Block, split_blocks
 from corpora.formats.plain_text.inline import read_inline, take_out_insertions
-from corpora.formats.plain_text.structure import find_structure, split_licence
-from corpora.language.errors import InputError, gettext_noop
+from corpora.formats.plain_text.structure import (
+    OPEN_ENDED,
+    find_structure,
+    mark_licence,
+    split_licence,
+)
 from corpora.language.values import Aside, Passage
 
-# Text files in other formats, whose markup would otherwise be read as words.
-_OTHER_FORMATS = {
-    "HTML": regex.compile(r"(?i)\A\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|p>)"),
-    "XML": regex.compile(r"\A\s*<(?:\?xml|TEI|tmx|!DOCTYPE|!--)"),
-    "RTF": regex.compile(r"\A\{\\rtf"),
-    "CoNLL-U": regex.compile(r"(?m)^1(?:\t[^\t\n]+){9}$"),
-}
-_HEAD_LENGTH = 5000
-_LETTER = regex.compile(r"\p{L}")
-_OPEN_ENDED = regex.compile(r"[\p{Ll},;]")
+_FIELD = regex.compile(r"(?m)^ *(Title|Author|Translator|Language): *(\S.*(?:\n {2,}\S.*)*)")
 
 
-def read(content: bytes, name: str, language: str) -> list[Passage]:
-    """The file's paragraphs in order, those set aside included."""
-    return read_decoded(decode(content, name, language), name)
-
-
-def read_decoded(text: str, name: str) -> list[Passage]:
-    for kind, signature in _OTHER_FORMATS.items():
-        if signature.search(text[:_HEAD_LENGTH]):
-            raise InputError(
-                gettext_noop("%(name)s is %(kind)s, not plain text. Save it as plain text."),
-                name=name,
-                kind=kind,
-            )
+def as_book(text: str) -> Book:
     header, body, footer = split_licence(text)
-    paragraphs = [*_licence(header), *_read_body(body), *_licence(footer)]
-    if not any(_LETTER.search(passage.text) for passage in paragraphs if not passage.aside):
-        raise InputError(
-            gettext_noop("%(name)s has no words, apart from any licence and notes."), name=name
-        )
-    return paragraphs
+    body, insertions = take_out_insertions(body)
+    paragraphs = [*_licence(header), *_read(split_blocks(body), insertions), *_licence(footer)]
+    details = details_in(header)
+    return Book("text", paragraphs, language=details.pop("language", ""), details=details)
+
+
+def details_in(header: str) -> dict[str, str]:
+    """What Project Gutenberg's header says of the book."""
+    return {key.lower(): " ".join(value.split()) for key, value in reversed(_FIELD.findall(header))}
 
 
 def _licence(text: str) -> list[Passage]:
     return [Passage(text.strip(), aside=Aside.LICENCE)] if text.strip() else []
 
 
-def _read_body(body: str) -> list[Passage]:
-    body, insertions = take_out_insertions(body)
-    blocks = split_blocks(body)
-    find_structure(blocks)
-    paragraphs: list[Passage] = []
+def read_blocks(blocks: list[Block]) -> list[Passage]:
+    """For formats whose markup has made the blocks already."""
+    insertions, own = deque[Passage](), []
+    mark_licence(blocks)
     for block in blocks:
-        paragraphs += read_inline(block, insertions)
-    return _rejoin_interrupted(paragraphs)
+        text, found = (block.text, deque()) if block.aside else take_out_insertions(block.text)
+        own.append(replace(block, text=text))
+        insertions += found
+    return _read(own, insertions)
+
+
+def _read(blocks: list[Block], insertions: deque[Passage]) -> list[Passage]:
+    find_structure([block for block in blocks if not block.aside])
+    return _rejoin_interrupted([own for block in blocks for own in read_inline(block, insertions)])
 
 
 def _rejoin_interrupted(paragraphs: list[Passage]) -> list[Passage]:
@@ -76,6 +71,4 @@ def _rejoin_interrupted(paragraphs: list[Passage]) -> list[Passage]:
 
 
 def _continues(first: Passage, second: Passage) -> bool:
-    return (
-        not first.heading and second.text[0].islower() and bool(_OPEN_ENDED.match(first.text[-1]))
-    )
+    return not first.heading and second.text[0].islower() and bool(OPEN_ENDED.match(first.text[-1]))

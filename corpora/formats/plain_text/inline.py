@@ -10,7 +10,7 @@ from corpora.language.values import Aside, Mark, MarkKind, Passage
 
 # Control characters, which normalised text never holds, stand in while a paragraph is read.
 INSERTION = "\x01"
-_OPEN, _CLOSE = "\x02", "\x03"
+OPEN, CLOSE = "\x02", "\x03"
 
 NOTE_LABEL = r"(?:\[(?P<label>\d{1,3}[a-z]?|[A-Za-z]|\*+)\]|\{(?P<label>\d{1,4}[a-z]?)\})"
 # Editions of Arabic classics put their note numbers in guillemets.
@@ -22,7 +22,7 @@ _INSERTION_START = regex.compile(
     r"""\[(?i:
         (?P<illustration>ill?ustra(?:tion|ción|zione|ção)\b
             | (?:image|figure|picture|map|blank\ page)(?=[]:]))
-      | (?P<ornament>pg\.?\ ?\w{1,6}(?=\]))
+      | (?P<page>pg\.?\ ?\w{1,6}(?=\]))
       | (?:(?:foot|side)?not[ea]\b[^\]:\n]{0,30}|\w+['’]s\ notes?|\d{1,3}):
     )""",
     regex.VERBOSE,
@@ -35,7 +35,7 @@ _EMPHASES = [
     regex.compile(r"_(?<=\p{L}_)(\p{L}++)_(?!\w)"),
 ]
 _STRAY_UNDERSCORE = regex.compile(r"(?<!\w)_(?!_)|(?<!_)_(?!\w)")
-_MARKUP = regex.compile(rf"[{_OPEN}{_CLOSE}{INSERTION}]|{CALL.pattern}")
+_MARKUP = regex.compile(rf"[{OPEN}{CLOSE}{INSERTION}]|{CALL.pattern}")
 _NO_SPACE_BEFORE = ",.;:!?)،؛؟"
 
 
@@ -74,7 +74,7 @@ def read_inline(block: Block, insertions: deque[Passage]) -> list[Passage]:
     """The block as a paragraph, followed by the insertions that stood in it."""
     inserted = [insertions.popleft() for _ in range(block.text.count(INSERTION))]
     if block.aside:
-        paragraph = _set_aside(block.text.replace(INSERTION, "").strip(), block.aside)
+        paragraph = _set_aside(normalise(block.text).strip(), block.aside)
     else:
         paragraph = Passage(*_take_out_marks(block.text), heading=block.heading)
     return [paragraph, *inserted] if paragraph.text else inserted
@@ -84,15 +84,15 @@ def _take_out_marks(written: str) -> tuple[str, tuple[Mark, ...]]:
     written = _DASH.sub("—", written)
     if "_" in written or "=" in written:
         for emphasis in _EMPHASES:
-            written = emphasis.sub(rf"{_OPEN}\1{_CLOSE}", written)
+            written = emphasis.sub(rf"{OPEN}\1{CLOSE}", written)
         written = _STRAY_UNDERSCORE.sub("", written)
     text, marks, opened, done = "", [], 0, 0
     for markup in _MARKUP.finditer(written):
         text += _spaced(text, written[done : markup.start()])
         done = markup.end()
-        if markup[0] == _OPEN:
+        if markup[0] == OPEN:
             opened = len(text)
-        elif markup[0] == _CLOSE:
+        elif markup[0] == CLOSE:
             marks.append(Mark(MarkKind.EMPHASIS, opened, len(text)))
         else:
             if markup["label"]:

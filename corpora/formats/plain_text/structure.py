@@ -1,5 +1,7 @@
 """Finds what the blocks of a book are: licence, credits, contents, notes and chapter headings."""
 
+from collections import defaultdict
+
 import regex
 
 from corpora.formats.plain_text.blocks import Block
@@ -13,7 +15,10 @@ _OPENING_BLOCKS = 12  # where the volunteers' credits stand
 _LONGEST_TRANSCRIBERS_NOTE = 8  # blocks, where no gap closes it
 _LONGEST_NOTE = 6  # blocks between two notes
 _LONGEST_ENTRY = 3  # blocks of one entry in a table of contents
+_LONGEST_RUNNING_HEAD, _FEWEST_PAGES, _INTERRUPTING_SHARE = 70, 4, 0.25
 
+OPEN_ENDED = regex.compile(r"[\p{Ll},;]")
+_DIGITS = regex.compile(r"\d+")
 _HEADER_END = regex.compile(
     r"(?im)^ *(?:\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*{3}"
     r"|\*END\*? ?THE SMALL PRINT).*$"
@@ -68,8 +73,13 @@ def split_licence(text: str) -> tuple[str, str, str]:
 
 def find_structure(blocks: list[Block]) -> None:
     """Set each block's `heading` and `aside`."""
+    _find_page_furniture(blocks)
+    blocks = [block for block in blocks if not block.aside]
+    marked = [block for block in blocks if block.heading]
+    # A title page has headings too, so those that look like chapters decide, if there are some.
+    trusts_markup = bool(marked) and sum(map(_is_heading, marked)) < 2
     for block in blocks:
-        block.heading = _is_heading(block)
+        block.heading = block.heading if trusts_markup else _is_heading(block)
         if not _HAS_WORDS.search(block.text) and not set(block.text) & set('?!"«»“”'):
             block.aside = Aside.ORNAMENT
     _find_credits(blocks)
@@ -77,7 +87,37 @@ def find_structure(blocks: list[Block]) -> None:
         if not block.aside and _CONTENTS_TITLE.fullmatch(block.text):
             _set_aside(blocks[index : _contents_end(blocks, index)], Aside.CONTENTS)
     _find_notes(blocks)
-    _drop_stray_numbers(blocks)
+    _drop_stray_numbers(blocks if not trusts_markup else [])
+
+
+def mark_licence(blocks: list[Block]) -> None:
+    start = next((at + 1 for at, block in enumerate(blocks) if _HEADER_END.search(block.text)), 0)
+    ends = (at for at in range(start, len(blocks)) if _FOOTER_START.search(blocks[at].text))
+    _set_aside([*blocks[:start], *blocks[next(ends, len(blocks)) :]], Aside.LICENCE)
+
+
+def _find_page_furniture(blocks: list[Block]) -> None:
+    """Page numbers and running heads: short lines that recur, and that cut sentences in two."""
+    places, shapes = defaultdict(list), dict[int, str]()
+    for at, block in enumerate(blocks):
+        if len(block.text) <= _LONGEST_RUNNING_HEAD and not block.text[0].islower():
+            places[shapes.setdefault(at, _DIGITS.sub("0", block.text))].append(at)
+    recurring = {at for own in places.values() if len(own) >= _FEWEST_PAGES for at in own}
+
+    def interrupts(at: int) -> bool:
+        before = next((k for k in range(at - 1, max(at - 4, -1), -1) if k not in recurring), None)
+        after = next(
+            (k for k in range(at + 1, min(at + 4, len(blocks))) if k not in recurring), None
+        )
+        if before is None or after is None:
+            return False
+        return bool(OPEN_ENDED.match(blocks[before].text[-1])) and blocks[after].text[0].islower()
+
+    for own in places.values():
+        if len(own) >= _FEWEST_PAGES and sum(map(interrupts, own)) >= _INTERRUPTING_SHARE * len(
+            own
+        ):
+            _set_aside([blocks[at] for at in own if INSERTION not in blocks[at].text], Aside.PAGE)
 
 
 def _set_aside(blocks: list[Block], reason: Aside) -> None:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from ctranslate2 import specs
@@ -10,20 +12,28 @@ from ctranslate2.specs import common_spec, transformer_spec
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from corpora.language.encoder import LINK_LAYERS, SENSE_LAYERS
+
 CHECKPOINT_FILES = ("config.json", "model.safetensors", "tokenizer.json")
-# Words of two languages are closest half-way up; the top layers serve whole sentences.
-LAYERS = 6
 _PARTS = ("weight", "bias")
 
 
-def convert(checkpoint: Path, folder: Path) -> str:
-    """Write the int8 model, the input embeddings and the tokenizer. Returns a digest of them."""
+def convert(
+    checkpoint: Path, folder: Path, depths: Iterable[int] = (LINK_LAYERS, SENSE_LAYERS)
+) -> str:
+    """Write an int8 model of each depth, the input embeddings and the tokenizer. Returns a digest."""
     config = json.loads((checkpoint / "config.json").read_text("utf-8"))
     weights = load_file(checkpoint / "model.safetensors")
-    embeddings = weights["embeddings.word_embeddings.weight"]
-    table = embeddings.astype(np.float16)
+    table = weights["embeddings.word_embeddings.weight"].astype(np.float16)
     np.save(folder / "embeddings.npy", table)
     Tokenizer.from_file(str(checkpoint / "tokenizer.json")).save(str(folder / "tokenizer.json"))
+    for depth in depths:
+        _save(config, weights, depth, folder / str(depth))
+    return hashlib.sha256(table.data).hexdigest()[:8]
+
+
+def _save(config: dict[str, Any], weights: dict[str, Any], depth: int, folder: Path) -> None:
+    embeddings = weights["embeddings.word_embeddings.weight"].copy()  # quantising changes it
 
     def fill(spec: specs.LayerSpec, *names: str) -> None:
         """Several names are fused into one layer."""
@@ -32,7 +42,7 @@ def convert(checkpoint: Path, folder: Path) -> str:
             setattr(spec, ours, np.concatenate([weights[f"{name}.{theirs}"] for name in names]))
 
     encoder = transformer_spec.TransformerEncoderSpec(
-        min(LAYERS, config["num_hidden_layers"]),
+        min(depth, config["num_hidden_layers"]),
         config["num_attention_heads"],
         pre_norm=False,
         activation=common_spec.Activation.GELU,
@@ -60,5 +70,5 @@ def convert(checkpoint: Path, folder: Path) -> str:
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     model.validate()
     model.optimize(quantization="int8")
+    folder.mkdir()
     model.save(str(folder))
-    return hashlib.sha256(table.data).hexdigest()[:8]

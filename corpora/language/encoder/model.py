@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from tokenizers import Tokenizer
 
+from corpora.language.encoder import LINK_LAYERS
+
 Vectors = NDArray[np.float32]
 
 # The model has 512 positions, but was trained on short texts; a longer one is read in windows.
@@ -26,8 +28,8 @@ def unit_rows(vectors: Vectors) -> Vectors:
 
 
 class Encoder:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, layers: int = LINK_LAYERS) -> None:
+        self.layers, self._folder = layers, folder / str(layers)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._opening, self._closing = self._tokenizer.encode("").ids[:2]

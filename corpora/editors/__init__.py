@@ -1,0 +1,1 @@
+"""The editors, and the pages on which a team organises its review."""

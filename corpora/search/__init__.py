@@ -1,0 +1,1 @@
+"""The concordance, and statistics."""

@@ -1,0 +1,1 @@
+"""The query language and its matcher, on plain values. Imports no Django."""

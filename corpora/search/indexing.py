@@ -1,0 +1,203 @@
+"""Each document's words as integer columns: a cache, mended from the database when it is stale."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+
+from corpora.jobs.runner import Run
+from corpora.review.layers import layer_named
+from corpora.review.resolution import Annotation, resolve
+from corpora.search.engine.columns import Arrays, read_columns, write_columns
+from corpora.search.engine.matching import Integers
+from corpora.texts.models import Document, Sentence
+from corpora.texts.outputs import LINKS, SENSES, TAGS, XPOS
+from corpora.texts.reading import BATCH
+from wsd.layer import themes_of, word_layers
+
+FORMAT = 1
+VALUES = ("word", "token", "lemma", "tag", "xpos", "root", "pattern", "sense")
+LAYERS = (TAGS, XPOS, SENSES)
+# A word's doubt in a layer: none if it has no value there, then from sure to unsure.
+UNANNOTATED, REVIEWED, NO_RIVAL, SURE, UNSURE = 0, 1, 2, 3, 255
+_WORD_COLUMNS = (*VALUES, "id", "continues", *(f"doubt {name}" for name in LAYERS))
+_SENTENCE_COLUMNS = ("pk", "revision", "size", "theme")
+_LINK_COLUMNS = ("link sentence", "link word", "link document", "link other", "link doubt")
+_BLANK = Annotation(("",) * 4, 0, None)
+
+
+class Index:
+    """Of the sentences that are not set aside."""
+
+    def __init__(self, about: dict[str, Any], arrays: Arrays) -> None:
+        self.stamp, self.vocabularies, self.columns = about["stamp"], about["vocabularies"], arrays
+
+    def __len__(self) -> int:
+        return len(self.columns["id"])
+
+    @cached_property
+    def starts(self) -> Integers:
+        """(sentences + 1,)"""
+        return np.append(0, self.columns["size"].cumsum(dtype=np.int64))
+
+    def sentences_of(self, words: Integers) -> Integers:
+        return self.starts.searchsorted(words, "right") - 1
+
+    def places_of(self, ids: Integers) -> Integers:
+        """Of the words that have these ids, or -1."""
+        places = np.full(int(max(self.columns["id"].max(initial=0), ids.max(initial=0))) + 1, -1)
+        places[self.columns["id"]] = np.arange(len(self))
+        return places[ids]
+
+
+def _doubt(found: Annotation | None) -> int:
+    if found is None:
+        return UNANNOTATED
+    if found.by_people:
+        return REVIEWED
+    if found.evidence == "" and found.confidence > 0.99:
+        return NO_RIVAL
+    # The root spreads out the many words that are nearly sure.
+    return SURE + int((UNSURE - SURE) * (1 - found.confidence) ** 0.5)
+
+
+class _Reader:
+    def __init__(self, document: Document, vocabularies: dict[str, list[str]]) -> None:
+        self._document, self._code_of = document, layer_named(XPOS).presenter(document)
+        self._others = list(document.work.documents.filter(pk__gt=document.pk))
+        self.numbers = {
+            name: defaultdict(count(len(own)).__next__, {value: n for n, value in enumerate(own)})
+            for name, own in vocabularies.items()
+        }
+
+    def read(self, sentences: Sequence[Sentence]) -> Arrays:
+        layers, themes = word_layers(sentences, None), themes_of(sentences)
+        words = [(s, word) for s in sentences for word in s.packed_words]
+        ids = [word[0] for _, word in words]
+        tags, own_tags, senses = (list(map(layers[name].get, ids)) for name in LAYERS)
+        analyses = [(own or _BLANK).value for own in tags]
+        raw = {
+            int(word): row[0].replace("_", "", row[0] == "_")
+            for s in sentences
+            for word, row in (s.kept or {}).get("columns", {}).items()
+        }
+        values: dict[str, Iterable[str]] = {
+            "word": [word[3] for _, word in words],
+            "token": [s.text[word[1] : word[2]] for s, word in words],
+            "tag": [own[0] for own in analyses],
+            "lemma": [own[1] for own in analyses],
+            "root": [own[2] if own[2:] else "" for own in analyses],
+            "pattern": [own[3] if own[3:] else "" for own in analyses],
+            "xpos": [
+                self._code_of(own.value) if own else raw.get(word, "")
+                for word, own in zip(ids, own_tags, strict=True)
+            ],
+            "sense": [own.value if own else "" for own in senses],
+        }
+        columns: dict[str, Any] = {
+            name: list(map(self.numbers[name].__getitem__, own)) for name, own in values.items()
+        }
+        tokens = [(s.pk, word[1]) for s, word in words]
+        columns |= {
+            "id": ids,
+            "continues": list(map(tuple.__eq__, tokens, [(), *tokens])),
+            **{
+                f"doubt {n}": list(map(_doubt, own))
+                for n, own in zip(LAYERS, (tags, own_tags, senses), strict=True)
+            },
+            "pk": [s.pk for s in sentences],
+            "revision": [s.revision for s in sentences],
+            "size": [len(s.packed_words) for s in sentences],
+            "theme": [themes.get(s.pk, 0) for s in sentences],
+        }
+        homes = {word[0]: s.pk for s, word in words}
+        # A word that people left unlinked has a row with no other word.
+        links = [
+            (homes[word], word, other.pk, linked, _doubt(found))
+            for other in self._others
+            for word, found in resolve(sentences, LINKS, other=other).items()
+            if word in homes
+            for linked in found.value or [0]
+        ]
+        columns |= zip(_LINK_COLUMNS, np.array(links, np.int64).reshape(-1, 5).T, strict=True)
+        return {name: np.array(own, np.int64) for name, own in columns.items()}
+
+
+def _built(document: Document, old: Index | None) -> tuple[dict[str, list[str]], Arrays]:
+    """Only the sentences that were written to since the old one are read."""
+    rows = document.sentences.filter(aside="").values_list("pk", "revision", "position", "number")
+    pks, revisions, positions, numbers = np.array(list(rows), np.int64).reshape(-1, 4).T
+    reader = _Reader(document, old.vocabularies if old else {name: [""] for name in VALUES})
+    known = (
+        dict(zip(*(old.columns[n].tolist() for n in ("pk", "revision")), strict=True))
+        if old
+        else {}
+    )
+    stale = [
+        pk for pk, own in zip(pks.tolist(), revisions.tolist(), strict=True) if known.get(pk) != own
+    ]
+    parts = [
+        reader.read(
+            list(
+                document.sentences.filter(pk__in=stale[start : start + BATCH]).defer(
+                    "shelved_words"
+                )
+            )
+        )
+        for start in range(0, len(stale) or 1, BATCH)
+    ]
+    if old:
+        is_kept = ~np.isin(old.columns["link sentence"], stale) & np.isin(
+            old.columns["link sentence"], pks
+        )
+        parts.insert(0, old.columns | {name: old.columns[name][is_kept] for name in _LINK_COLUMNS})
+    whole = {
+        name: np.concatenate([own[name] for own in parts], dtype=np.int64, casting="unsafe")
+        for name in parts[-1]
+    }
+    latest = {pk: place for place, pk in enumerate(whole["pk"].tolist())}
+    is_there = np.array([pk in latest for pk in pks.tolist()], bool)  # unless merged meanwhile
+    order = np.array([latest[pk] for pk in pks[is_there].tolist()], np.int64)
+    sizes, ends = whole["size"][order], whole["size"].cumsum()[order]
+    words = np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)
+    whole |= {name: whole[name][words] for name in _WORD_COLUMNS}
+    whole |= {name: whole[name][order] for name in _SENTENCE_COLUMNS}
+    whole |= {"position": positions[is_there], "number": numbers[is_there]}
+    return {name: list(own) for name, own in reader.numbers.items()}, whole
+
+
+def folder() -> Path:
+    return Path(settings.CARMEL_HOME) / "cache" / "search"
+
+
+def index_of(document: Document, origin: str) -> Index:
+    """`origin` tells this database's document from another's with the same id."""
+    path, stamp = folder() / f"{document.pk}.columns", [FORMAT, origin, document.revision]
+    stored = read_columns(path)
+    old = Index(*stored) if stored and stored[0]["stamp"][:2] == stamp[:2] else None
+    if old and old.stamp == stamp:
+        return old
+    vocabularies, arrays = _built(document, old)
+    about = {"stamp": stamp, "vocabularies": vocabularies}
+    write_columns(path, about, arrays)
+    # Another process may have replaced the file since, with an older one.
+    stored = read_columns(path)
+    return Index(*stored) if stored and stored[0]["stamp"] == stamp else Index(about, arrays)
+
+
+def index_work(run: Run, work_id: int) -> None:
+    """The step, which spares the first search the wait."""
+    origin = run.job.project.created.isoformat()
+    for document in Document.objects.filter(work=work_id, ready=True):
+        index_of(document, origin)
+        run.report(0.5)
+    if folder().exists():
+        alive = set(map(str, Document.objects.values_list("pk", flat=True)))
+        for path in folder().glob("*.columns"):
+            if path.stem not in alive:
+                path.unlink(missing_ok=True)
