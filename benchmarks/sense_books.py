@@ -55,7 +55,8 @@ def tables(inventory: Inventory, passage: Passage, dice: Dice, labels: Mapping[i
         count, eliminated, settled = experiments.reduction(pairs, side)
         bands = [f"{b.eliminated or 0:.0%} ({b.pairs})" for b in experiments.by_dice(pairs, side)]
         print(
-            f"  {language}: {count} pairs, {eliminated:.0%} eliminated, {settled / count:.1%} settled"
+            f"  {language}: {count} pairs, {eliminated:.0%} eliminated, "
+            f"{settled / count:.1%} settled"
         )
         print("    by Dice:", ", ".join(bands))
         judged = [p for p in pairs if p.is_settled(side) and p.words[side] in labels]

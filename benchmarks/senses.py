@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import nltk
 import numpy as np
@@ -39,6 +40,10 @@ from wsd.engine.scores import sense_scores
 FOLDS = 4
 SURE_SHARE = 0.3
 SAMPLES = {"hard": "ADJ", "interest": "NOUN", "line": "NOUN", "serve": "VERB"}
+
+
+def _is_in(fold: int, document: int) -> bool:
+    return document % FOLDS == fold
 
 
 def f1(labels: Mapping[int, str], choices: Iterable[Choice]) -> str:
@@ -91,9 +96,7 @@ def semeval(data: Path, profile: str) -> None:
         scorer = Scorer(sets.inventory, load_concepts(), weights, sets.dice)
         for mix, choices in zip(shown, found, strict=True):
             texts = range(len(mix.passage.texts))
-            tested = {
-                w for n in texts for w in of_documents(mix, n, lambda d, k=fold: d % FOLDS == k)
-            }  # type: ignore[misc]
+            tested = {w for n in texts for w in of_documents(mix, n, partial(_is_in, fold))}
             choices += (each for each in scorer.choose(mix.passage) if each.word in tested)
     for mix, choices in zip(shown, found, strict=True):
         for number, text in enumerate(mix.passage.texts):
@@ -129,7 +132,7 @@ def baselines(data: Path, inventory: Inventory) -> None:
             kept = ili.choose(inventory, mix.passage, similarity)
             backed = [*first, *(c._replace(concept=c.concept.split(",")[0]) for c in kept)]
             print(
-                f"ili with {language}, {similarity.__name__}, then first sense: {f1(labels, backed)}"
+                f"ili with {language}, {similarity.__name__}, then the first: {f1(labels, backed)}"
             )
 
 
@@ -137,7 +140,7 @@ def _lexical_sample(data: Path, lemma: str, profile: str) -> Labelled:
     content = zipfile.ZipFile(data / "nltk_data/corpora/senseval.zip").read(f"senseval/{lemma}.pos")
     instances = read_lexical_sample(content.decode("latin-1"), lemma)
     forms = [own.forms for own in instances]
-    lines, labels, start = [], {}, 0
+    lines, labels, start = list[Any](), {}, 0
     for own, found in zip(
         instances, regrouped(load_tagger("en").tag(forms).analyses, forms), strict=True
     ):

@@ -135,8 +135,8 @@ def bundled(treebanks: Path) -> None:
         print(f"ar {name}, X as PROPN: {accuracy(test, tagger.tags(forms_of(test))):.2%}")
     print("  from text:", from_text(treebanks / "ar/test-padt.conllu.gz", "--language", "ar"))
     test = words_of(treebank(treebanks.glob("ar/fine-test.*"), "xpos"))
-    pairs = zip(chain(*test), tagger.tag(forms_of(test)).analyses, strict=True)
-    right = [bare(word.lemma) == found.lemma for word, found in pairs if word.tag[0] in "NAV"]
+    analysed = zip(chain(*test), tagger.tag(forms_of(test)).analyses, strict=True)
+    right = [bare(word.lemma) == found.lemma for word, found in analysed if word.tag[0] in "NAV"]
     print(f"ar lemmas of nouns, adjectives and verbs in fine-test: {fmean(right):.1%}")
 
 

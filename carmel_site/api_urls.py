@@ -25,7 +25,8 @@ from wsd import api as wsd
 
 
 def _at(route: str, view: Any, **arguments: Any) -> URLPattern:
-    return path(route.replace("#", "<int:pk>"), view.as_view(), arguments)
+    found: URLPattern = path(route.replace("#", "<int:pk>"), view.as_view(), arguments)
+    return found
 
 
 urlpatterns = [

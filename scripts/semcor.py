@@ -75,7 +75,8 @@ def is_held_out(document: int) -> bool:
 
 
 def passage_of(document: Sentences, vectors: Floats | None = None) -> Passage:
-    lines = [Line(*list(zip(*own, strict=True))[:3]) for own in document if own]
+    columns = (list(zip(*own, strict=True)) for own in document if own)
+    lines = [Line(forms, lemmas, tags) for forms, lemmas, tags, *_ in columns]
     return Passage([Text("en", lines, vectors)])
 
 

@@ -47,12 +47,13 @@ def with_vectors(text: Text, profile: str) -> Text:
 
 def read_gold(data: Path, name: str, language: str, profile: str) -> Gold:
     """Each of its documents is a chapter."""
-    lines, concepts, chapter = [], [], -1
+    lines, concepts, chapter = list[Line](), list[str](), -1
     path = data / f"senses/{name}.{language}.conllu"
     for block in conllu.read_blocks(path.read_text("utf-8"), name):
         chapter += any(line.startswith("# newdoc") for line in block.comments)
         columns = list(zip(*block.words, strict=True))
-        lines.append(Line(*columns[conllu.FORM : conllu.XPOS], row=len(lines), chapter=chapter))
+        forms, lemmas, tags = columns[conllu.FORM : conllu.XPOS]
+        lines.append(Line(forms, lemmas, tags, row=len(lines), chapter=chapter))
         concepts += [conllu.misc_of(row).get("Synset", "") for row in block.words]
     labels = {word: concept for word, concept in enumerate(concepts) if concept}
     return Gold(with_vectors(Text(language, lines), profile), labels)
@@ -103,7 +104,7 @@ class Aligned:
         texts = []
         for number, cuts in zip(chosen, self._cuts(chosen).T, strict=True):
             text, rows = self._texts[number], np.arange(len(cuts) - 1).repeat(np.diff(cuts))
-            lines = [s._replace(row=row) for s, row in zip(text.sentences, rows, strict=True)]
+            lines = [s._replace(row=int(row)) for s, row in zip(text.sentences, rows, strict=True)]
             texts.append(text._replace(sentences=lines))
         starts = Passage(texts).starts
         links = [

@@ -44,7 +44,7 @@ CUE_EPOCHS, LEAST_CUE, CUE_STEP = 3, 0.16, 0.02
 
 
 def encode_glosses(encoder: Encoder, entries: Sequence[Synset]) -> Floats:
-    """(concepts, 2, width): the mean over its words and gloss, and its first word in that context."""
+    """(concepts, 2, width): the mean over its words and gloss, and its first word there."""
     parts = []
     for start in range(0, len(entries), 4000):
         texts = [
@@ -96,7 +96,8 @@ def _principal(vectors: Floats, dimensions: int) -> Floats:
 def _examples(
     document: Sentences, inventory: Inventory, vectors: Floats, centre: Floats, prior: float
 ) -> tuple[cues.Examples, list[str]]:
-    passage, words, sizes, keys, offsets, is_right = semcor.passage_of(document), [], [], [], [], []
+    passage = semcor.passage_of(document)
+    words, sizes, keys, offsets, is_right = (list[Any]() for _ in range(5))
     for place, word in enumerate(chain(*document)):
         if word.concept:
             senses = inventory.senses(

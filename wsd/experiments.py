@@ -77,7 +77,12 @@ def run_experiment(run: Run, pk: int) -> None:
     with run.writing():
         if sample:
             name = f"ili · {own.source} → {own.target}"
-            about = {"name": name, "layer": SENSES, "order": Order.RANDOM, "seed": own.seed}
+            about: dict[str, Any] = {
+                "name": name,
+                "layer": SENSES,
+                "order": Order.RANDOM,
+                "seed": own.seed,
+            }
             own.queue = create_queue(None, own.project, sample, **about)
         own.save()
 
@@ -166,7 +171,9 @@ def tables_of(experiment: Experiment) -> Iterator[Table]:
         ),
     ]
     lemmas = [*result["lemmas"], [gettext("All"), result["total"]]] if result["lemmas"] else []
-    rows = [[name, *row[:2], *(_percent(n, row[1]) for n in row[2:])] for name, row in lemmas]
+    rows: list[list[Any]] = [
+        [name, *row[:2], *(_percent(n, row[1]) for n in row[2:])] for name, row in list[Any](lemmas)
+    ]
     yield Table(
         4, gettext("knn on the reviewed senses, with and without the translation"), header, rows
     )

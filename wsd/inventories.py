@@ -58,7 +58,7 @@ def inventory_of(subject: Project | Work, without: int = 0) -> Inventory:
     folder = Path(settings.CARMEL_HOME) / "cache" / "inventories"
     rows = _own(subject).exclude(pk=without).values_list("pk", "digest", "replaces", "work")
     # A work's own senses, such as the demo's, stand in for the wordnets, which know better.
-    early, late = [], []
+    early, late = list[Table](), list[Table]()
     for pk, digest, replaces, work in rows:
         (early if work and not replaces else late).append(_table(folder, pk, digest, replaces))
     installed = wordnets.installed()

@@ -37,7 +37,7 @@ PART_WEIGHTS = {"n": 1.0, "v": 0.15}
 class Passage(NamedTuple):
     row: int
     sentences: list[list[Sentence]]  # of each document
-    bag: Counter[str]
+    bag: Any  # a Counter of concepts, with weights
 
 
 def _passages(documents: list[Document]) -> Iterator[list[Passage]]:
@@ -81,7 +81,7 @@ def find_themes(run: Run) -> None:
     from wsd.engine import themes as engine
 
     project = Project.objects.get(pk=run.job.project_id)
-    bags = []
+    bags: list[Any] = []
     for work in project.works.order_by("id"):
         for documents in groups_of(work):
             for batch in _passages(documents):
@@ -119,7 +119,7 @@ def assign_themes(run: Run, work_id: int) -> None:
     name, starts, shares = themes_name(work.project_id), [], []
     for number, documents in enumerate(groups_of(work)):
         for batch in _passages(documents):
-            found = np.zeros((len(batch), 1))
+            found: Any = np.zeros((len(batch), 1))
             if themes:
                 found = shares_of([each.bag for each in batch], [each.concepts for each in themes])
             best = [

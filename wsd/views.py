@@ -59,7 +59,8 @@ def experiments_page(request: SignedInRequest, pk: int) -> HttpResponse:
     project = find(request.user, Project, pk)
     if request.method == "POST":
         given = cleaned(forms.ExperimentForm(request.POST))
-        made = experiments.start(request.user, project, *given["pair"].split("-"), given["seed"])
+        source, _, target = given["pair"].partition("-")
+        made = experiments.start(request.user, project, source, target, given["seed"])
         return redirect("experiment", made.pk)
     pairs = {
         "-".join(p): " → ".join(map(language_name, p))
@@ -95,7 +96,7 @@ def experiment_file(request: SignedInRequest, pk: int, extension: str) -> HttpRe
         for table in experiments.tables_of(own)
         for row in ([table.number, table.title], table.header, *table.rows, [])
     ]
-    return table_download(rows, f"experiment-{own.source}-{own.target}", extension)
+    return table_download(list[Any](rows), f"experiment-{own.source}-{own.target}", extension)
 
 
 def _strips(own: ThemeMap, known: list[Theme]) -> list[tuple[Theme, list[dict[str, float]]]]:

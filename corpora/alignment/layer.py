@@ -61,7 +61,7 @@ def link_model_of(one: Document, other: Document) -> tuple[str, TrainedModel | N
 
 
 def relinking_inputs(one: Document, other: Document) -> list[object]:
-    """When one of these changes, all the words are linked again. Corrections count as they double."""
+    """If one of these changes, all words are linked again. Corrections count as they double."""
     return [
         link_model_of(one, other)[2],
         dictionary_name(one.work),

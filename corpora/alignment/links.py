@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corpora.alignment import encoder
 from corpora.alignment.engine.cells import TextToLink
@@ -154,7 +154,7 @@ def _save(run: Run, source: Side, second: Document, model: str, linked: Linked) 
 
 def reviewed_links(first: Document, second: Document) -> Linked:
     """The words whose links people have decided."""
-    ids, found = sorted(reviewed_sentences(first, LINKS, second)), {}
+    ids, found = sorted(reviewed_sentences(first, LINKS, second)), dict[Any, Any]()
     for start in range(0, len(ids), BATCH):
         sentences = list(first.sentences.filter(pk__in=ids[start : start + BATCH]))
         found |= resolve(sentences, LINKS, other=second)

@@ -1,5 +1,5 @@
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
@@ -122,7 +122,8 @@ class Queues(Children):
         from corpora.editors.selection import make_queue
 
         given = self.given(NewQueueSerializer)
-        filters = {field.source: given.pop(field.source) for field in Filters().fields.values()}
+        names = (str(field.source) for field in Filters().fields.values())
+        filters = {name: given.pop(name) for name in names}
         made = make_queue(self.user, self.holder, filters=filters, **given)
         return Response(
             QueueSerializer(self.get_queryset().get(pk=made.pk)).data, HTTPStatus.CREATED
@@ -199,7 +200,7 @@ class History(Children):
     def get_queryset(self) -> QuerySet[Batch]:
         return super().get_queryset().select_related("author")
 
-    def paginate_queryset(self, queryset: Any) -> list[history.Entry]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return history.entries(super().paginate_queryset(queryset) or [], self.user, self.holder.pk)
 
 
@@ -215,7 +216,8 @@ class Progress(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         return self.get_paginated_response(
             ProgressSerializer(
-                self.paginate_queryset(history.progress_of(self.find(Project).pk)), many=True
+                self.paginate_queryset(cast(Any, history.progress_of(self.find(Project).pk))),
+                many=True,
             ).data
         )
 

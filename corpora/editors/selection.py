@@ -115,15 +115,15 @@ def _pair_pools(
                 beads = np.arange(len(cuts) - 1)
             unchecked = [LETTERS[Origin.MACHINE], LETTERS[Origin.GIVEN], "m"]
             beads = beads[np.isin(np.array(list(alignment.origins))[beads], unchecked)]
-            for k, own in enumerate(sides):
+            for k, one_side in enumerate(sides):
                 mine = beads[(cuts[beads + 1, 0] > cuts[beads, 0]) != k]
                 firsts = (
-                    own.columns["position"]
+                    one_side.columns["position"]
                     .searchsorted(cuts[mine, k])
-                    .clip(max=len(own.columns["pk"]) - 1)
+                    .clip(max=len(one_side.columns["pk"]) - 1)
                 )
                 yield _pool(
-                    own,
+                    one_side,
                     firsts,
                     1 - np.array(alignment.confidence)[mine],
                     0,

@@ -58,7 +58,8 @@ class ReadingForm(forms.Form):
         allow_empty_file=True,  # so that the reader's own message names the file
         widget=FilesInput,
         help_text=_(
-            "Drop them here, or a zip: text, HTML, EPUB, DOCX, TEI, CoNLL-U, TMX, a spreadsheet and more. "
+            "Drop them here, or a zip: text, HTML, EPUB, DOCX, TEI, CoNLL-U, TMX, "
+            "a spreadsheet and more. "
             "Files in one language are joined in name order."
         ),
     )
@@ -93,7 +94,7 @@ class ReadingForm(forms.Form):
         return fields
 
 
-class UploadForm(ReadingForm, forms.ModelForm):  # type: ignore[type-arg,misc]
+class UploadForm(ReadingForm, forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Document
         fields = ("original", *DOCUMENT_DETAILS)

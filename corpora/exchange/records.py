@@ -65,7 +65,7 @@ def batches_in(archive: zipfile.ZipFile, model: type[models.Model]) -> Iterator[
     member = f"{model._meta.label_lower}.jsonl"
     if member not in archive.namelist():
         return
-    converted = models.BinaryField | models.DateTimeField | models.UUIDField
+    converted = models.BinaryField, models.DateTimeField, models.UUIDField
     converters: dict[str, Callable[[Any], Any]] = {
         field.attname: field.to_python
         for field in model._meta.fields

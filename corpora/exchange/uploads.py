@@ -162,7 +162,7 @@ def upload(
     original: bool | None = None,
     **fields: Any,
 ) -> Upload:
-    """`file` holds a document's volumes in order, or aligned texts. If one is refused, none is stored."""
+    """`file` holds volumes in order, or aligned texts. If one is refused, none is stored."""
     require(user, Permission.MANAGE_TEXTS, work.project_id)
     details = {name: value for name in DOCUMENT_DETAILS if (value := fields.pop(name, None))}
     files, options = _files(file), _options(language, **fields)
@@ -307,7 +307,7 @@ def _sentences(run: Run, document: Document, book: Book) -> Iterator[Sentence]:
 def _add_given(
     sentence: Sentence, entry: Entry, document: Document, usual: str, codes: dict[str, int]
 ) -> None:
-    """Words' numbers become their ids. XPOS is a layer only if the project's tag set has the code."""
+    """Words' numbers become their ids. XPOS is a layer only where the tag set has the code."""
     first, sentence.given = sentence.packed_words[0][0], {}
     layers, columns = dict(entry.given or {}), (entry.kept or {}).get("columns", {})
     if codes and XPOS not in layers:

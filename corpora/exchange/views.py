@@ -86,7 +86,7 @@ def preview(request: SignedInRequest, pk: int) -> HttpResponse:
     project = find(request.user, Project, pk)
     try:
         given = cleaned(forms.ReadingForm(request.POST, request.FILES))
-        found = uploads.preview(request.user, project, **given | {"keep": ()}) | {
+        found = uploads.preview(request.user, project, **dict[str, Any](given, keep=())) | {
             "keep": given["keep"]
         }
     except Refusal as refusal:

@@ -36,6 +36,7 @@ class Book:
     kept: dict[str, Any] = field(default_factory=dict)
     senses: list[tuple[str, str]] = field(default_factory=list)  # lemmas, with concepts of its own
     name: str = ""  # of its file
+    blank_ids: set[str] = field(default_factory=set)  # of empty sentences, which links may name
 
     def sentences(self) -> Iterator[Entry]:
         for paragraph in self.paragraphs:

@@ -43,7 +43,7 @@ _PACKAGES = {
     "xl/workbook.xml": "xlsx",
 }
 _IGNORED = regex.compile(
-    r"(?i)(?:^|/)(?:\.|__MACOSX/|Thumbs\.db$|(?:README|LICEN[SC]E)[^/]*$)|/$|\.(?:dtd|css|jpe?g|png|gif)$"
+    r"(?i)(?:^|/)(?:\.[^./]|__MACOSX/|Thumbs\.db$|(?:README|LICEN[SC]E)[^/]*$)|/$|\.(?:dtd|css|jpe?g|png|gif)$"
 )
 _LINKS = regex.compile(r"[ \t]*(?:\d+[-?p]\d+[ \t]*)+")
 _LETTER = regex.compile(r"\p{L}")
@@ -251,7 +251,7 @@ def read_files(files: Sequence[File], language: str = "", lines: bool = False) -
         }
         if len(linking) > 1:
             raise InputError(gettext_noop("Upload one link file at a time."))
-        books = parallel.linked_books(*linking.values(), named)
+        books = parallel.linked_books(next(iter(linking.values())), named)
     elif lines or len(set(suffixes) - {""}) > 1:
         books = _as_lines([file for file in files if not file.name.endswith(".meta")], language)
     else:

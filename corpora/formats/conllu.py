@@ -10,7 +10,9 @@ from corpora.language.values import Span, TaggedToken, TaggedWord
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 TAG_COLUMNS = {"upos": UPOS, "xpos": XPOS}
-_FIRST_WORD = regex.compile(r"(?m)^1(?:-\d+)?(?:\t[^\t\n]*){9}\s*$|^# ?(?:sent_id|text) ?=")
+_FIRST_WORD = regex.compile(
+    r"(?m)^1(?:-\d+)?(?:\t[^\t\n]*){9}\s*$|\A\s*(?:#.*\n)*# ?(?:sent_id|text) ?="
+)
 _RANGE = regex.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = regex.compile(r"([0-9]{1,9})\.[1-9][0-9]*")
 _HEAD_LENGTH = 20_000

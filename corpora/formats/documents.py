@@ -126,7 +126,8 @@ class _Walker:
         self._text += OPEN * is_stressed + " " * (tag in _BREAKS and element.get("break") != "no")
         self._add(element.text)
         for child in element:
-            if is_heading and child.tag in ("br", "lb") and self._text.strip():
+            is_subtitle = child.tag in ("span", "small") and self._text.rstrip().endswith(".")
+            if is_heading and (is_subtitle or child.tag in ("br", "lb")) and self._text.strip():
                 self.close(heading=True)
                 is_heading = False
             self.walk(child, depth + 1, aside)
@@ -150,7 +151,13 @@ def _parse_html(content: bytes, name: str, language: str) -> etree._Element:
     if any("depth" in each.message for each in parser.error_log):
         message = gettext_noop("%(name)s nests its elements more than %(limit)d deep.")
         raise TooLarge(message, name=name, limit=DEEPEST)
-    return html.Element("html") if root is None else root
+    if root is None:
+        return html.Element("html")
+    # With no <body> tag, libxml2 leaves HTML5's elements, such as <article>, in the head.
+    if strays := [each for each in root.iterfind("head/*") if each.tag in _BLOCKS | {"main"}]:
+        root.insert(1, body := html.Element("body"))
+        body.extend(strays)
+    return root
 
 
 def read_html(content: bytes, name: str, language: str) -> Book:
@@ -228,6 +235,7 @@ def read_tei(root: etree._Element, name: str) -> list[Book]:
             )
         else:
             book = _book("TEI", texts, name)
+        book.blank_ids = {id_of(s) for s in own.iter("s") if not text_in(s, "note")}
         stated = own.xpath("string(teiHeader//language/@ident)")
         book.language = language_of(texts[0]) or stated or language_of(own)
         about = {

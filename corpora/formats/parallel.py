@@ -1,4 +1,4 @@
-"""Text that comes aligned: link files, line-parallel files, spreadsheets, and Pharaoh's word links."""
+"""Text that comes aligned: link files, line-parallel files, spreadsheets and word links."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -82,7 +82,8 @@ def read_linked(
     for line, i, j in sorted(links.sure):
         if i >= len(sides[0][line]) or j >= len(sides[1][line]):
             message = gettext_noop(
-                "%(name)s, line %(line)d: the link %(text)s is past the last word. Words count from 0."
+                "%(name)s, line %(line)d: the link %(text)s is past the last word. "
+                "Words count from 0."
             )
             raise InputError(message, name=name, line=line + 1, text=f"{i}-{j}")
         by_line[line][i].append(firsts[line] + j)
@@ -145,9 +146,11 @@ def read_link_file(root: etree._Element, name: str) -> LinkFile:
     return LinkFile(name, (first, second), links, is_reversed)
 
 
-def units_in(file: LinkFile, side: int, labels: Sequence[str]) -> list[tuple[int, str] | None]:
+def units_in(
+    file: LinkFile, side: int, labels: Sequence[str], blank: Iterable[str] = ()
+) -> list[tuple[int, str] | None]:
     """For each sentence of one side, its link's number and origin. One in no link stands alone."""
-    units, known = {}, set(labels)
+    units, known = {}, {*labels, *blank}
     for number, link in enumerate(file.links):
         for label in link.sides[side]:
             if label not in known:
@@ -172,7 +175,7 @@ def linked_books(file: LinkFile, books: Mapping[str, Book]) -> list[Book]:
                 "%(name)s needs “%(text)s”. Upload the link file with both texts."
             )
             raise InputError(message, name=file.name, text=name[:100])
-        units = units_in(file, side, [entry.label for entry in book.entries])
+        units = units_in(file, side, [entry.label for entry in book.entries], book.blank_ids)
         book.entries = [
             in_unit(e, *unit) if unit else e for e, unit in zip(book.entries, units, strict=True)
         ]

@@ -4,7 +4,7 @@ The published files are not well-formed XML, so they are read by pattern.
 """
 
 import html
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -42,7 +42,10 @@ def _tokens(marked: str) -> list[str]:
 
 def as_book(text: str, name: str) -> Book:
     stated = regex.search(r'<corpus\b[^>]*lang="([^"]*)"', text[:5000])
-    book, senses = Book("Senseval", language=stated[1] if stated else ""), {}
+    book, senses = (
+        Book("Senseval", language=stated[1] if stated else ""),
+        dict[tuple[str, str], Any](),
+    )
     for item, label, own, forms, head in read_lexical_sample(text, name):
         lemma, part = found.groups() if (found := _ITEM.fullmatch(item)) else (item, "n")
         keys = [

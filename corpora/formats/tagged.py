@@ -21,6 +21,7 @@ _NO_LEMMA = ("", "-", "_", "<unknown>")
 # A column that repeats the word in this share of the rows holds lemmas.
 _LEMMA_LIKENESS = 0.2
 _SAMPLE, _GLANCE, _PLAINLY = 1000, 60, 0.8
+_COMPOUND_TAG = regex.compile(r"[A-Z$*+-]+(?: [A-Z$*+-]+)+")  # Brown's "DOD *", for "didn't"
 _WORD_AND_TAG = regex.compile(r"[^\t]{1,60}\t\S{1,50}(?:\t[^\t]{0,80})*")
 
 
@@ -87,6 +88,7 @@ def _from_conllu(text: str, name: str, column: str) -> Tagged:
 def _token(found: Tagged, line: int, form: str, tag: str, lemma: str = "") -> TaggedToken:
     # Editors of right-to-left text put direction marks around Latin tags.
     tag = tag if tag.isascii() else _FORMATTING.sub("", tag)
+    tag = tag.replace(" ", "_") if _COMPOUND_TAG.fullmatch(tag) else tag
     found.first_lines.setdefault(tag, line)
     return TaggedToken(form, (TaggedWord(form, tag, lemma),))
 

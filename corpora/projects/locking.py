@@ -30,5 +30,6 @@ def reading() -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(connection.Database.Error):  # it may have been lost, or closed
+        # It may have been lost, or closed.
+        with suppress(connection.Database.Error):  # type: ignore[attr-defined]
             held.execute("ROLLBACK")

@@ -57,7 +57,11 @@ class Children(generics.ListAPIView[Any], Endpoint):
         self.holder = self.find(self.parent)
 
     def get_queryset(self) -> QuerySet[Any]:
-        holder = self.parent(pk=0) if getattr(self, "swagger_fake_view", False) else self.holder
+        holder = (
+            cast(Any, self.parent)(pk=0)
+            if getattr(self, "swagger_fake_view", False)
+            else self.holder
+        )
         return cast(QuerySet[Any], getattr(holder, self.relation).all())
 
 

@@ -129,7 +129,7 @@ def decide(
 
 
 def record(user: User, made: Sequence[Decision], manner: Manner, **fields: Any) -> Batch:
-    """Call this inside `writing`. A blind decision changes no version, since nobody else sees it."""
+    """Call this inside `writing`. A blind decision changes no version: nobody else sees it."""
     batch = Batch.objects.create(
         project_id=made[0].sentence.document.work.project_id,
         author=user,
@@ -215,7 +215,7 @@ def judged_words(document: Document, sentences: Sequence[Sentence]) -> set[int]:
     return given.union(
         filter(None, decided.values_list("word_id", flat=True)),
         *filter(None, linked.values_list("value", flat=True)),
-        *(value.get("words", ()) for value in split),
+        *(value.get("words", ()) for value in split if value),
     )
 
 

@@ -115,7 +115,7 @@ def _is_reviewed(task: Task) -> bool:
 
 
 def _is_free(user: User, task: Task) -> bool:
-    """People who hold the same sentence in this layer, in any queue, would get in each other's way."""
+    """People who hold the same sentence in this layer, in any queue, would collide."""
     held = Claim.objects.filter(
         ~Exists(Batch.objects.filter(task=OuterRef("task"), author=OuterRef("user"), stands=True)),
         task__sentence=task.sentence_id,

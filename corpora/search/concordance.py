@@ -1,9 +1,11 @@
-"""Matches as lines: with their context, and the aligned passages in which linked words are marked."""
+"""Matches as lines: their context, and the aligned passages with the linked words marked."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from corpora.search.corpus import Corpus, Text
 from corpora.search.searching import Found
@@ -82,7 +84,9 @@ def _stretches(corpus: Corpus, found: Found, with_aligned: bool) -> list[_Stretc
     ]
     for own in corpus.pairings(text) if with_aligned else ():
         a, b = own.other_rows.searchsorted([own.rows[first], own.rows[last] + 1])
-        linked = own.other_words[slice(*own.words.searchsorted(own.words.dtype.type([start, end])))]
+        linked = own.other_words[
+            slice(*own.words.searchsorted(np.array([start, end], own.words.dtype)))
+        ]
         columns = own.other.columns
         parts.append(
             _Stretch(
@@ -114,7 +118,10 @@ def _pieces(text: str, spans: list[tuple[int, int]]) -> list[Piece]:
 
 def lines_of(corpus: Corpus, matches: Sequence[Found], with_aligned: bool = True) -> list[Line]:
     stretches = [_stretches(corpus, each, with_aligned) for each in matches]
-    ids, sentences = list({pk for own in stretches for part in own for pk in part.sentences}), {}
+    ids, sentences = (
+        list({pk for own in stretches for part in own for pk in part.sentences}),
+        dict[int, Any](),
+    )
     fields = "text", "packed_words", "version", "number", "label", "document_id", "position"
     for start in range(0, len(ids), BATCH):
         sentences |= Sentence.objects.only(*fields).in_bulk(ids[start : start + BATCH])

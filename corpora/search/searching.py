@@ -123,7 +123,7 @@ class Search:
     def _passes(self, text: Text, test: Test) -> Flags:
         name, columns = test.attribute, text.columns
         if test == _CONTINUES:
-            return columns["continues"] != 0
+            return np.asarray(columns["continues"] != 0)
         if name == "theme":
             return np.isin(columns["theme"], np.flatnonzero(self._table(test))).repeat(
                 columns["size"]
@@ -133,7 +133,9 @@ class Search:
             done = [columns[f"doubt {layer}"] == REVIEWED for layer in LAYERS]
             some: Flags = reduce(np.logical_or, done)
             chosen = [own for own, is_wanted in zip(done, wanted, strict=True) if is_wanted]
-            return reduce(np.logical_or, chosen, (some & any_layer) | (~some & no_layer))
+            return np.asarray(
+                reduce(np.logical_or, chosen, (some & any_layer) | (~some & no_layer))
+            )
         if name.startswith("link"):
             found = np.zeros(len(text.index), bool)
             for own in self.corpus.pairings(text):

@@ -91,7 +91,7 @@ def senses(search: Search, most: int) -> Table:
     return Table(
         [gettext("Sense"), gettext("Gloss"), gettext("Words")],
         rows,
-        [f"[sense={quoted(row[0])}]" for row in rows],
+        [f"[sense={quoted(str(row[0]))}]" for row in rows],
     )
 
 

@@ -119,7 +119,7 @@ def statistics_page(request: SignedInRequest, pk: int) -> HttpResponse:
     try:
         context |= _shown(
             asking.project_table(
-                project, context["view"], checked_query(asking.Listing, request.GET)
+                project, str(context["view"]), checked_query(asking.Listing, request.GET)
             )
         )
     except Refusal as refusal:

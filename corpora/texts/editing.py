@@ -1,9 +1,9 @@
-"""Changes a document's text. Words keep their ids wherever they can, and their annotations follow."""
+"""Changes a document's text. Words keep their ids where they can, and annotations follow."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import F
 
@@ -116,9 +116,14 @@ def split(sentence: Sentence, word_id: int) -> list[State]:
         raise InputError(gettext_noop("Choose the word with which the second sentence starts."))
     first = _shifted(sentence, 0, lambda start: start < cut)
     second = _shifted(sentence, -cut, lambda start: start >= cut)
-    fresh = {"number": None, "label": "", "starts_paragraph": False, "starts_chapter": False}
+    fresh: dict[str, Any] = {
+        "number": None,
+        "label": "",
+        "starts_paragraph": False,
+        "starts_chapter": False,
+    }
     return [
-        state_of(sentence, **own, given=_given_for(sentence.given, own["packed_words"]))
+        state_of(sentence, **own, given=_given_for(sentence.given, cast(Any, own["packed_words"])))
         for own in (
             first | {"text": sentence.text[:cut].rstrip()},
             second | fresh | {"text": sentence.text[cut:]},
@@ -134,7 +139,7 @@ def merged(first: Sentence, second: Sentence) -> State:
         _shifted(second, len(first.text) + 1, lambda _: True),
     )
     _check_length(text)
-    given = defaultdict(list)
+    given = defaultdict[str, list[Any]](list)
     for sentence in (first, second):
         for name, rows in (sentence.given or {}).items():
             given[name] += rows
@@ -228,7 +233,8 @@ def _move_outputs(outputs: Sequence[Output], homes: dict[int, Sentence], first: 
             home = homes.get(row[0]) if row[0] else first
             if home and not home.aside:
                 key = home.pk, output.layer, output.other_document_id
-                fresh = Output(None, *key, model=output.model, values=[], least_confidence=1)
+                named = dict(zip(("sentence_id", "layer", "other_document_id"), key, strict=True))
+                fresh = Output(**named, model=output.model, values=[], least_confidence=1)
                 own = moved.setdefault(key, fresh)
                 own.values += [row] if row[0] or not own.values else []
                 own.least_confidence = min(own.least_confidence, row[2])

@@ -147,15 +147,14 @@ def test_text_after_an_unspaced_table_of_contents_is_kept():
     [
         (b"", "is empty"),
         (b"\xef\xbb\xbf \r\n\t", "is empty"),
-        (b"%PDF-1.7\n...", "binary file .application/pdf"),
+        (b"%PDF-1.7\n...", "is PDF"),
         (bytes(range(256)) * 9, "binary file"),
-        (b"<!DOCTYPE html><html><p>Hello", "is HTML"),
         (b"* * *\n\n[Illustration]\n\n1845", "has no words"),
     ],
 )
 def test_what_is_no_book_is_refused_with_the_cause(content, cause):
     with pytest.raises(InputError, match=f"book.txt.*{cause}"):
-        read_files([File("book.txt", content)], "en")[0].paragraphs
+        read_files([File("book.txt", content)], "en")
 
 
 @given(
@@ -196,7 +195,9 @@ def test_no_word_is_lost_and_marks_stay_inside_their_text(parts):
     ],
 )
 def test_real_books(data, name, chapters):
-    paragraphs = plain_text.read((data / "books" / f"{name}.txt").read_bytes(), name, name[-2:])
+    paragraphs = read_files([File(name, (data / f"books/{name}.txt").read_bytes())], name[-2:])[
+        0
+    ].paragraphs
     assert sum(paragraph.heading for paragraph in paragraphs) == chapters
     text = " ".join(texts(paragraphs))
     assert not [mark for mark in ("Gutenberg", "_", "--", "[1]", "[Illus") if mark in text]

@@ -63,6 +63,7 @@ def test_text_and_html_give_the_same_sentences(data, name):
         sentences(books(data / f"books/{name}.{end}", language=name[-2:])[0])
         for end in ("txt", "html")
     )
+    page = [sentence.replace("œ", "oe") for sentence in page]  # the editions spell it differently
     assert len(set(text) & set(page)) >= 0.99 * len(set(text))
 
 
@@ -94,14 +95,17 @@ def test_limits(content, cause):
         read_files([File("a", content)])
 
 
+PORTS = ["Cadiz", "Oran", "Tunis", "Malta", "Genoa", "Nice"]
+
+
 def test_page_numbers_and_running_heads_are_set_aside():
     text = "".join(
-        f"We sailed on and\n\n{page} A VOYAGE\n\ncame to land.\n\n" for page in range(8, 14)
+        f"We sailed to {port} and\n\n{page} A VOYAGE\n\ncame to land.\n\n"
+        for page, port in enumerate(PORTS, 8)
     )
-    assert (
-        sentences(read_files([File("a", text.encode())], "en")[0])
-        == ["We sailed on and came to land."] * 6
-    )
+    assert sentences(read_files([File("a", text.encode())], "en")[0]) == [
+        f"We sailed to {port} and came to land." for port in PORTS
+    ]
 
 
 PIECES = [

@@ -105,7 +105,8 @@ def test_a_viewer_can_open_every_page_and_reading_writes_nothing(ids, client, me
     with CaptureQueriesContext(connection) as queries:
         for url in object_urls(ids):
             response = client.get(url, follow=True)
-            assert response.status_code in ((403,) if "/archive/" in url else (200, 405)), url
+            refused = {"archive": 403, "keywords": 400}.get(url.split("/")[-2])
+            assert response.status_code in ((refused,) if refused else (200, 405)), url
             assert response.getvalue() or response.status_code == 405
     assert all(query["sql"].startswith("SELECT") for query in queries)
 

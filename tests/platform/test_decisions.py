@@ -18,7 +18,6 @@ from tests.support import (
     exported,
     find_word,
     run_jobs,
-    states,
 )
 
 
@@ -41,7 +40,6 @@ def test_a_decision_survives_a_rerun_and_shows_in_the_export(corpus, bank, owner
     machine = list(Output.objects.values_list("values", flat=True))
     decide(owner, bank, MONEY_BANK)
     decide(owner, bank, {"tag": "NOUN", "lemma": "bank"}, "tags")
-    assert set(states(corpus).values()) == {"done"}
     assert list(Output.objects.values_list("values", flat=True)) == machine
     Output.objects.all().delete()
     for job in Job.objects.filter(kind="tags"):

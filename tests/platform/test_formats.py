@@ -75,6 +75,7 @@ def reviewed(corpus, owner):
 
 @pytest.mark.parametrize("kind", ["conllu", "tmx"])
 def test_export_import_export_gives_the_same_bytes_and_no_new_gold(reviewed, project, kind):
+    run_jobs()
     first = exported(reviewed, kind)
     again = imported(project, {"checked": True}, file=first)
     assert exported(again, kind) == first
@@ -173,7 +174,8 @@ SIDE = '<doc language="{}"><s id="a">{}</s><s id="b">{}</s><s id="c">Fin</s></do
         {
             "x_xml": SIDE.format("en", "One sea", "Two"),
             "y_xml": SIDE.format("fr", "Une mer", "Deux").replace('"a"', '"z"'),
-            "links": '<linkGrp fromDoc="x.xml" toDoc="y.xml"><link xtargets="z;a"/><link xtargets="b;b"/></linkGrp>',
+            "links": '<linkGrp fromDoc="x.xml" toDoc="y.xml">'
+            '<link xtargets="z;a"/><link xtargets="b;b"/></linkGrp>',
         },
     ],
     ids=["sheet", "lines", "pharaoh", "intertext"],

@@ -51,8 +51,9 @@ def test_running_again_changes_nothing(corpus, owner):
 
 def test_a_cancelled_import_stays_invisible_until_it_is_retried(work, owner, api, monkeypatch):
     monkeypatch.setattr(words, "BATCH", 5)
+    monkeypatch.setattr(runner, "SECONDS_BETWEEN_REPORTS", 0)
     document = add_text(work, "de", DEMO["en"])
-    runner.run_next(lambda job, done: done and queue.cancel(owner, job))
+    runner.run_next(lambda job, _: document.sentences.exists() and queue.cancel(owner, job))
     assert list(states(work).values()) == ["cancelled"]
     assert document.sentences.exists()
     assert api.get(f"/api/v1/documents/{document.pk}/sentences/").json()["count"] == 0

@@ -106,7 +106,8 @@ def test_a_model_is_trained_from_the_translations(corpus, api, at):
 def test_an_experiment_sends_its_sample_to_review(corpus, api, at, owner):
     add_text(corpus, "it", DEMO["it"])
     run_jobs()
-    url = f"/api/v1/experiments/{api.post(f'{at}/experiments/', {'source': 'en', 'target': 'fr'}).json()['id']}/"
+    made = api.post(f"{at}/experiments/", {"source": "en", "target": "fr"}).json()
+    url = f"/api/v1/experiments/{made['id']}/"
     run_jobs()
     for task, is_right in zip(
         corpus.project.queues.get().tasks.all(), (True, True, True, False), strict=False

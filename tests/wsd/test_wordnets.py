@@ -80,7 +80,7 @@ def test_a_job_downloads_them_when_they_are_first_needed(mirror, work):
     add_text(work, "en", DEMO["en"])
     run_jobs()
     assert set(states(work).values()) == {"done"}
-    assert f"Synset={MONEY_BANK}" in exported(work)
+    assert f"Synset={RIVER_BANK}" in exported(work)
 
 
 def test_a_download_cut_short_installs_nothing(mirror):

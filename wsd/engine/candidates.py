@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from corpora.language.folding import all_bare
@@ -29,7 +30,7 @@ class Lines(NamedTuple):
         """The words that have lines."""
         return self.words[self.bounds[:-1]]
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: NDArray[Any]) -> Floats:
         """On each line, the sum over its word."""
         return _sums(values.astype(np.float32), self.bounds).repeat(self.sizes)
 
@@ -144,7 +145,7 @@ class Lexicon:
                     continue
                 entry = text.language, lemmas[word], tag
                 known, step = self._phrases_of(entry), _direction(entry)
-                nearest = known.get(forms[word + step]) or known.get(lemmas[word + step], ())
+                nearest = known.get(forms[word + step]) or known.get(lemmas[word + step]) or []
                 for words in nearest:
                     places = range(word + step, word + step * len(words), step)
                     if all(

@@ -91,7 +91,7 @@ def _key(cue: int, owner: int) -> int:
 @kernel
 def _fill(table: Table, cues: Cues) -> None:
     for index in range(len(cues.keys)):
-        slot = _slot(table.keys, np.int64(cues.keys[index]))
+        slot = _slot(table.keys, np.int64(cues.keys[index]))  # type: ignore[arg-type]
         table.keys[slot], table.weights[slot] = cues.keys[index], cues.weights[index]
 
 

@@ -1,8 +1,9 @@
 """The scorer's features. Each function gives, by name, one value for each line."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from corpora.language.codes import TAGGED_LANGUAGES
@@ -12,7 +13,7 @@ from wsd.engine.candidates import Candidates, Lines, dots
 from wsd.engine.concepts import Known, unit
 from wsd.engine.passage import Passage
 
-Features = dict[str, Floats]
+Features = dict[str, NDArray[Any]]
 
 NEAR, AROUND = 2, 12  # words that have senses, on each side
 # A word that is commoner than this in SemCor says less of the topic.
@@ -23,7 +24,7 @@ def _centred(values: Floats, lines: Lines, known: Known) -> Floats:
     """A concept that has no vector counts as an average one."""
     has_one = known.is_known[lines.concepts]
     mean = lines.totals(values * has_one) / np.maximum(lines.totals(has_one), 1)
-    found: Floats = (values - mean) * has_one
+    found: Floats = ((values - mean) * has_one).astype(np.float32)
     return found
 
 

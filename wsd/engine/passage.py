@@ -39,7 +39,7 @@ class Passage:
         self.texts, self.settled = texts, settled or {}
         lines = [line for text in texts for line in text.sentences]
         self.forms, self.lemmas, self.tags = (
-            list(chain.from_iterable(line[column] for line in lines)) for column in range(3)
+            list(chain.from_iterable(line[:3][column] for line in lines)) for column in range(3)
         )
         sizes = np.array([len(line.forms) for line in lines], np.int64)
 

@@ -5,7 +5,7 @@ lemma means elsewhere in the chapter.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -115,7 +115,12 @@ class Scorer:
         new = list(self.lexicon.numbers)[len(self._known.topics) if self._known else 0 :]
         more = self._concepts.known(new, passage.vectors is not None)
         if self._known:
-            more = Known(*map(np.concatenate, zip(self._known, more, strict=True)))
+            more = Known(
+                *(
+                    np.concatenate(pair)
+                    for pair in zip(list[Any](self._known), list[Any](more), strict=True)
+                )
+            )
         self._known = more
         return more
 

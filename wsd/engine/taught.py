@@ -3,7 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -60,7 +60,7 @@ class Taught:
     def dumps(self) -> bytes:
         file = io.BytesIO()
         arrays = self._sparse._asdict() | {"concepts": self._concepts, "dense": self._dense}
-        np.savez_compressed(file, allow_pickle=False, format=FORMAT, **arrays)
+        np.savez_compressed(file, allow_pickle=False, format=FORMAT, **dict[str, Any](arrays))
         return file.getvalue()
 
     @classmethod

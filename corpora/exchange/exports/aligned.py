@@ -63,7 +63,7 @@ def _units(selection: Selection, documents: list[Document]) -> Iterator[tmx.Unit
 
 
 def moses(selection: Selection) -> Iterator[bytes]:
-    """For each pair of languages: two files of words, their links, and each line's ids and origins."""
+    """For each pair of languages: two files of words, their links, and ids and origins."""
     names = file_names([each for documents in selection.aligned_groups() for each in documents])
     pairs = [sorted(pair, key=names.__getitem__) for pair in pairs_of(selection)]
 
@@ -128,8 +128,10 @@ def table(selection: Selection) -> Iterator[list[object]]:
 def edition(selection: Selection) -> Iterator[str]:
     groups = selection.all_groups()
     yield (
-        f'<!doctype html>\n<html lang="{groups[0][0].language if groups else "en"}"><meta charset="utf-8">'
-        f'<meta name="viewport" content="width=device-width"><title>{escape(str(selection.subject))}</title>'
+        f'<!doctype html>\n<html lang="{groups[0][0].language if groups else "en"}">'
+        '<meta charset="utf-8">'
+        f'<meta name="viewport" content="width=device-width">'
+        f"<title>{escape(str(selection.subject))}</title>"
         f"<style>{_STYLE}</style>\n"
     )
     for documents in groups:
@@ -138,7 +140,8 @@ def edition(selection: Selection) -> Iterator[str]:
             f"<th>{escape(' · '.join([d.language_name, *d.details.values()]))}</th>"
             for d in documents
         )
-        yield f'<h1 dir="auto">{escape(work.title)}</h1><p dir="auto">{escape(work.author)}</p>\n<table><tr>{heads}</tr>\n'
+        yield f'<h1 dir="auto">{escape(work.title)}</h1>'
+        yield f'<p dir="auto">{escape(work.author)}</p>\n<table><tr>{heads}</tr>\n'
         for beads in selection.beads(documents):
             lines = []
             for cells, origin, _ in beads:
@@ -147,7 +150,8 @@ def edition(selection: Selection) -> Iterator[str]:
                     "chapter" if first.starts_chapter else "opens" if first.starts_paragraph else ""
                 )
                 row = "".join(
-                    f'<td lang="{each.language}" dir="{each.direction}">{escape(text_of(cell))}</td>'
+                    f'<td lang="{each.language}" dir="{each.direction}">'
+                    f"{escape(text_of(cell))}</td>"
                     for each, cell in zip(documents, cells, strict=True)
                 )
                 lines.append(f'<tr class="{kind}" data-origin="{origin}">{row}</tr>\n')

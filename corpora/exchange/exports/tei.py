@@ -22,7 +22,8 @@ def write(selection: Selection) -> Iterator[str]:
     yield _tei_header({"title": str(selection.subject)}, agents)
     for document in documents:
         header = selection.header(document)
-        yield f'<TEI>\n{_tei_header(header)}<text xml:lang="{document.language}" resp="#carmel"><body><div>\n'
+        yield f"<TEI>\n{_tei_header(header)}"
+        yield f'<text xml:lang="{document.language}" resp="#carmel"><body><div>\n'
         tag = ""
         for batch in listed(selection, document):
             parts = []
@@ -52,10 +53,12 @@ def write(selection: Selection) -> Iterator[str]:
                         for s in cell
                     )
                     lines.append(
-                        f'<link type="bead" target="{targets}" resp="#{bead.origin}" cert="{bead.confidence}"/>\n'
+                        f'<link type="bead" target="{targets}" resp="#{bead.origin}"'
+                        f' cert="{bead.confidence}"/>\n'
                     )
                     lines += (
-                        f'<link type="word" target="#d{pair[0].number}-w{a} #d{pair[1].number}-w{b}" resp="#{origin}"/>\n'
+                        f'<link type="word" target="#d{pair[0].number}-w{a} '
+                        f'#d{pair[1].number}-w{b}" resp="#{origin}"/>\n'
                         for a, b, origin in links
                     )
             yield "".join(lines)
@@ -68,7 +71,8 @@ def _tei_header(about: dict[str, Any], agents: str = "") -> str:
     author = f"<author>{own['author']}</author>" if "author" in own else ""
     source = "; ".join(f"{name} = {value}" for name, value in own.items())
     return (
-        f"<teiHeader><fileDesc><titleStmt><title>{own.get('title', '')}</title>{author}{agents}</titleStmt>"
+        f"<teiHeader><fileDesc><titleStmt><title>{own.get('title', '')}</title>"
+        f"{author}{agents}</titleStmt>"
         f"<publicationStmt><p>{own.get('licence', '')}</p></publicationStmt>"
         f"<sourceDesc><p>{source}</p></sourceDesc></fileDesc></teiHeader>\n"
     )
@@ -97,7 +101,8 @@ def _tei_sentence(document: Document, own: Listed) -> str:
         ]
         inner = "".join(f"<w{each}/>" for each in tags) if token[1:] else ""
         parts.append(
-            f"{escape(text[done:start])}<w{'' if inner else tags[0]}>{escape(text[start:end])}{inner}</w>"
+            f"{escape(text[done:start])}<w{'' if inner else tags[0]}>"
+            f"{escape(text[start:end])}{inner}</w>"
         )
         done = end
     label = quoteattr(own.sentence.stable_id(document))

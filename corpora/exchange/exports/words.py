@@ -109,7 +109,7 @@ def linked_beads(
         found = resolve(
             column([bead.cells for bead in beads], side), LINKS, selection.viewer, second
         )
-        batch = []
+        batch: list[Any] = []
         for bead in beads:
             others = {
                 word[0] for sentence in bead.cells[1 - side] for word in sentence.packed_words

@@ -27,7 +27,8 @@ def write(selection: Selection) -> Iterator[bytes]:
         yield (
             ""
             if is_key
-            else f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus lang="{language}" source="Carmel">\n'
+            else f'<?xml version="1.0" encoding="UTF-8"?>\n'
+            f'<corpus lang="{language}" source="Carmel">\n'
         )
         for document in (each for each in documents if each.language == language):
             yield "" if is_key else f'<text id="d{document.number}">\n'
@@ -56,7 +57,8 @@ def write(selection: Selection) -> Iterator[bytes]:
             "pos": _RAGANATO_TAGS.get(row.tag, row.tag or "X"),
         }
         if row.sense:
-            return f"<instance{attributes({'id': label, **about, 'origin': row.sense_origin})}>{escape(row.word)}</instance>\n"
+            own = attributes({"id": label, **about, "origin": row.sense_origin})
+            return f"<instance{own}>{escape(row.word)}</instance>\n"
         return f"<wf{attributes(about)}>{escape(row.word)}</wf>\n"
 
     languages = dict.fromkeys(each.language for each in documents)

@@ -21,7 +21,7 @@ _PARTS = ("weight", "bias")
 def convert(
     checkpoint: Path, folder: Path, depths: Iterable[int] = (LINK_LAYERS, SENSE_LAYERS)
 ) -> str:
-    """Write an int8 model of each depth, the input embeddings and the tokenizer. Returns a digest."""
+    """Write an int8 model of each depth, the embeddings and the tokenizer. Returns a digest."""
     config = json.loads((checkpoint / "config.json").read_text("utf-8"))
     weights = load_file(checkpoint / "model.safetensors")
     table = weights["embeddings.word_embeddings.weight"].astype(np.float16)
