@@ -21,7 +21,9 @@ _NO_LEMMA = ("", "-", "_", "<unknown>")
 # A column that repeats the word in this share of the rows holds lemmas.
 _LEMMA_LIKENESS = 0.2
 _SAMPLE, _GLANCE, _PLAINLY = 1000, 60, 0.8
-_COMPOUND_TAG = regex.compile(r"[A-Z$*+-]+(?: [A-Z$*+-]+)+")  # Brown's "DOD *", for "didn't"
+_COMPOUND_TAG = regex.compile(
+    r"[A-Z$+-]{2,}(?: (?:[A-Z$+-]{2,}|\*))+"
+)  # Brown's "DOD *", for "didn't"
 _WORD_AND_TAG = regex.compile(r"[^\t]{1,60}\t\S{1,50}(?:\t[^\t]{0,80})*")
 
 

@@ -43,7 +43,7 @@ def read(root: etree._Element) -> list[Book]:
             [[own.get("type", ""), text_in(own)] for own in unit.findall("prop")],
             Counter[str](),
         )
-        origin = {kind: text for kind, text in properties}.get("x-origin")
+        origin = next((text for kind, text in properties if kind == "x-origin"), None)
         about = {
             "tuid": one_line(unit.get("tuid", "")),
             "properties": [p for p in properties if p[0] != "x-origin"],

@@ -10,13 +10,13 @@ from corpora.alignment.engine.bitext import Bitext, untagged
 from corpora.alignment.engine.cells import TextToLink
 from corpora.alignment.engine.linking import link_words
 from corpora.alignment.engine.sentences import align_sentences
-from corpora.formats import plain_text
+from corpora.formats.catalogue import File, read_files
 from corpora.language.sentences import split_sentences
 from tests.support import DEMO
 
 
 def sentences(content, language):
-    paragraphs = plain_text.read(content, "book.txt", language)
+    paragraphs = read_files([File("book.txt", content)], language)[0].paragraphs
     passages = [s for p in paragraphs if not p.aside for s in split_sentences(p, language)]
     return [untagged(passage.text, starts_chapter=passage.heading) for passage in passages]
 

@@ -75,7 +75,8 @@ def test_vectors_cross_batches_and_come_from_the_cache(model, tmp_path, monkeypa
     text = [["a", "b"], ["c"], [], [], ["d"], ["e", "f"], ["g"]]
     first = vectors.TextVectors(model, text, tmp_path / "cache")(1, 7)
     np.testing.assert_allclose(first, model.encode(text)[1:], atol=0.01)
-    np.testing.assert_array_equal(vectors.TextVectors(None, text, tmp_path / "cache")(1, 7), first)
+    monkeypatch.setattr(type(model), "encode", None)
+    np.testing.assert_array_equal(vectors.TextVectors(model, text, tmp_path / "cache")(1, 7), first)
 
 
 def test_wrong_files_are_named_and_spoil_nothing(model, checkpoint, tmp_path):

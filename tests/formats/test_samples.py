@@ -34,7 +34,7 @@ def sentences(book):
         ("tmx/omegat/*en-ca*", [259, 259]),
         ("tmx/compliance/ImportTest1G*", [3, 3]),
         ("xces-intertext/intertext/*.xml", [113, 131]),
-        ("xces-intertext/uplug/*[zs]", [288, 291]),
+        ("xces-intertext/uplug/*[zs]", [286, 291]),  # two of the 288 are empty
     ],
 )
 def test_samples_have_their_counts(data, pattern, counts):

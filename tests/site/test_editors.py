@@ -5,7 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.site.server import SECONDS_FOR_JOBS
+from tests.site.test_browser import wait_for_jobs
 from tests.support import DEMO, MONEY_BANK
 
 
@@ -29,7 +29,7 @@ def work(site):
             for code in ("en", "fr", "ar")
         }
         page.goto(f"/works/{pk}/")
-        expect(page.locator(".jobs")).to_have_count(0, timeout=SECONDS_FOR_JOBS * 1000)
+        wait_for_jobs(page)
         page.close()
         api.pk, api.documents = pk, documents
         yield api
@@ -152,7 +152,7 @@ def test_an_upload_is_previewed(page):
 
 def test_the_api_describes_itself(page):
     page.goto("/api/v1/docs/")
-    expect(page.get_by_text("/api/v1/projects/", exact=False).first).to_be_visible()
+    expect(page.get_by_text("/api/v1/bin/").first).to_be_visible()
 
 
 PAGES = ["", "search/?q=bank", "statistics/", "review/", "review/new/", "history/", "models/"]

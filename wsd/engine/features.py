@@ -85,7 +85,7 @@ def alone(passage: Passage, found: Candidates, known: Known, projected: Floats) 
 
     is_noun = _is_noun(passage, lines)
     is_counted = np.minimum(np.log1p(found.totals) / 3, 1)
-    features = {
+    features: Features = {
         "share": np.log(found.shares),
         "share, if counted": np.log(found.shares) * is_counted,
         "frequency": _centred(np.log1p(frequencies), lines, known),
@@ -136,7 +136,7 @@ def translated(
     def through(weights: Floats, matrix: sparse.csr_array) -> Floats:
         return _picked(link_matrix(passage, weights) @ matrix, lines.words, lines)
 
-    features = {
+    features: Features = {
         f"listed, {code}": through(passage.speaks(code)[others], beliefs.listed)
         for code in TAGGED_LANGUAGES
     }
