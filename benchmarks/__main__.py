@@ -8,7 +8,20 @@ from multiprocessing import get_context
 from benchmarks import run
 from scripts.data import add_data_argument
 
-NAMES = ("splitting", "tags", "beads", "bead_speed", "links", "senses", "sense_books", "pipeline")
+NAMES = (
+    "splitting",
+    "tags",
+    "beads",
+    "bead_speed",
+    "links",
+    "senses",
+    "sense_books",
+    "review",
+    "bootstrap",
+    "exchange",
+    "search",
+    "pipeline",
+)
 
 
 def main() -> None:

@@ -94,7 +94,9 @@ class Decision(InProject):
     document = models.ForeignKey(Document, models.RESTRICT, related_name="+", db_index=False)
     sentence = models.ForeignKey(Sentence, models.RESTRICT, related_name="decisions")
     word_id = models.PositiveIntegerField(null=True)  # none for beads and for the text
-    other_document = models.ForeignKey(Document, models.RESTRICT, null=True, related_name="+")
+    other_document = models.ForeignKey(
+        Document, models.RESTRICT, null=True, related_name="+", db_index=False
+    )
     # Only the purging of its work takes a decision away.
     work = models.ForeignKey(Work, models.CASCADE, related_name="+")
     value = models.JSONField(null=True)
@@ -109,6 +111,8 @@ class Decision(InProject):
         ordering = ("id",)
         indexes = (
             models.Index(fields=["document", "layer", "corrects", "id"], name="corrections"),
+            # With an index on the first alone, SQLite would read all that have no other document.
+            models.Index(fields=["other_document", "sentence"], name="of_sentences"),
         )
 
 

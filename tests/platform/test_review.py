@@ -2,6 +2,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from django.db import connection
 from nltk.metrics.agreement import AnnotationTask
 from rest_framework.test import APIClient
 
@@ -220,3 +221,8 @@ def test_the_link_decoder_learns_a_teams_convention(corpus, project, api, checkp
     post(api, f"models/{project.trained_models.get().pk}", active=True)
     run_jobs()
     assert Output.objects.filter(layer="links").count() < before / 2
+
+
+def test_a_sentence_s_decisions_are_found_without_reading_the_others(corpus):
+    rows = Decision.objects.filter(sentence__in=[1, 2, 3], layer="tags", other_document=None)
+    assert connection.vendor != "sqlite" or "of_sentences" in rows.order_by("-id").explain()

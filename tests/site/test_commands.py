@@ -17,7 +17,8 @@ def test_install_then_process(tmp_path, nltk_data):
     names = ["fr.conllu", "en.conllu", "fr-en.tmx", "en2.conllu", "fr-en2.tmx"]
     assert result.stdout.split() == [str(tmp_path / "out" / name) for name in names]
     assert_valid_conllu(tmp_path / "out/fr.conllu", tmp_path / "out/en.conllu")
-    assert (tmp_path / "out/en.conllu").read_text().count(f"Synset={RIVER_BANK}") == 2
+    banks = [row for row in (tmp_path / "out/en.conllu").open() if "\tbank\t" in row]
+    assert [RIVER_BANK in row for row in banks[:3]] == [True, True, False]
     volumes, whole = (
         etree.parse(tmp_path / "out" / name).xpath("//seg/text()") for name in names[2::2]
     )

@@ -1,15 +1,18 @@
 """The pipeline through real workers: embedded, and on PostgreSQL and Redis."""
 
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
+import psycopg
 import pytest
 
 from tests.site.server import (
@@ -34,6 +37,21 @@ def make_corpus(api):
     assert f"Synset={RIVER_BANK}" in api.get(f"works/{work}/export/conllu/").text
 
 
+def run_the_api_examples(api, address, folder):
+    page = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    shell, python = re.findall(r"(?s)```(?:sh|python)\n(.*?)```", page)
+    for language in ("en", "fr"):
+        (folder / f"{language}.txt").write_text(DEMO[language])
+    token = api.headers["Authorization"].split()[1]
+    options = {
+        "cwd": folder,
+        "env": {"PATH": os.environ["PATH"], "CARMEL": address, "TOKEN": token},
+    }
+    subprocess.run(["bash", "-ec", shell], check=True, **options)
+    assert "<seg>Le fleuve</seg>" in (folder / "candide.tmx").read_text()
+    return subprocess.check_output([sys.executable, "-c", python], text=True, **options)
+
+
 def descendants(pid):
     table = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True)
     rows = [line.split(None, 3) for line in table.splitlines()]
@@ -56,6 +74,7 @@ def test_one_command_runs_everything_and_ctrl_c_stops_it(tmp_path, nltk_data):
             )
             os.killpg(os.getpgid(worker), signal.SIGKILL)
             make_corpus(api)
+            assert "['rive']" in run_the_api_examples(api, address, tmp_path)
             too_large = {"data": {"language": "en"}, "files": {"file": bytes(60_000_000)}}
             assert "50 MB at most" in api.post("works/1/documents/", **too_large).json()["detail"]
             assert all(api.get(f"{address}/healthz").json().values())
@@ -99,6 +118,17 @@ def team_services():
         }
 
 
+def make_a_schedule_due(api, env):
+    decision = {"version": 1, "layer": "tags", "word": 1, "value": {"tag": "X", "lemma": "x"}}
+    api.post("sentences/1/decisions/", json=decision).raise_for_status()
+    schedule = {"layer": "tags", "scope": "en", "cron": "* * * * *"}
+    api.post("projects/1/schedules/", json=schedule).raise_for_status()
+    with psycopg.connect(env["DATABASE_URL"]) as database:
+        database.execute(
+            "UPDATE django_celery_beat_periodictask SET last_run_at = now() - interval '2 minutes'"
+        )
+
+
 def test_the_same_code_runs_on_postgresql_and_redis(tmp_path, nltk_data, team_services):
     """One process for each service, as in docker-compose.yml."""
     env = environment(tmp_path / "home", NLTK_DATA=nltk_data, **team_services)
@@ -106,10 +136,25 @@ def test_the_same_code_runs_on_postgresql_and_redis(tmp_path, nltk_data, team_se
         stack.enter_context(serving(env, tmp_path / "web", "--only", "web"))
         address = address_in(tmp_path / "web")
         assert not httpx.get(f"{address}/healthz", trust_env=False, timeout=30).json()["worker"]
-        for service in ("worker", "beat"):
-            stack.enter_context(serving(env, tmp_path / service, "--only", service))
+        stack.enter_context(serving(env, tmp_path / "worker", "--only", "worker"))
         api = stack.enter_context(api_client(env, address, "tester"))
         make_corpus(api)
+        make_a_schedule_due(api, env)
+        for name in ("beat", "second beat"):
+            own = env | {"CARMEL_HOME": str(tmp_path / f"home of {name}")}
+            stack.enter_context(serving(own, tmp_path / name, "--only", "beat"))
+        wait_for(lambda: api.get("projects/1/models/").json()["count"], 60)
+        finished_jobs(api, 1)
+        assert api.get("projects/1/schedules/").json()["results"][0]["firings"] == 1
+        assert api.get("projects/1/models/").json()["count"] == 1
+        exported = api.get("works/1/export/conllu/").text
+        assert not carmel(env, "backup", tmp_path / "backup.zip").returncode
         assert all(api.get(f"{address}/healthz").json().values())
     assert not (tmp_path / "home/carmel.sqlite3").exists()
     assert not list((tmp_path / "home/queue").iterdir())
+
+    embedded = environment(tmp_path / "embedded", NLTK_DATA=nltk_data)
+    assert not carmel(embedded, "restore", tmp_path / "backup.zip").returncode
+    with serving(embedded, tmp_path / "restored", "--only", "web"):
+        url = f"{address_in(tmp_path / 'restored')}/api/v1/works/1/export/conllu/"
+        assert httpx.get(url, headers=api.headers, trust_env=False, timeout=30).text == exported
