@@ -9,7 +9,7 @@ run: .venv/requirements.installed
 	$(BIN)/carmel serve --demo --open $(OPTIONS)
 
 test: lint
-	$(BIN)/pytest $(OPTIONS)
+	$(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

@@ -1,11 +1,15 @@
 """Search and export, on Borrow and its translation copied up to ten million words."""
 
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+import django
+
 from benchmarks.review import add_borrow
-from benchmarks.site import milliseconds, new_site, spread
+from benchmarks.site import Site, milliseconds, new_site, spread
 
 QUERIES = [
     *("the", "horse", "Cadiz", "corazon", "of the", "in the middle of", "xylophone"),
@@ -79,6 +83,15 @@ def report(data: Path) -> None:
                 print(f"  {name}: {spread(times)};", *(f"{own:.0f}" for own in times))
             mapped = _megabytes("RssFile")
             print(f"  memory grew by {_megabytes() - held} MB; {mapped} MB of files are mapped")
-        start, held = time.process_time(), _megabytes()
-        most = max(_megabytes() for _ in site.export(project))
-        print(f"CoNLL-U export: {time.process_time() - start:.0f} CPU s, {most - held} MB more")
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            print(process.submit(export, project).result())
+
+
+def export(project: str) -> str:
+    """For a new process, which has no freed memory to use again."""
+    django.setup()
+    from corpora.projects.models import User
+
+    site, start = Site(User.objects.latest("pk")), time.process_time()
+    most = max(_megabytes() for _ in site.export(project))
+    return f"CoNLL-U export: {time.process_time() - start:.0f} CPU s, in a process of {most} MB"

@@ -15,13 +15,13 @@ from django.core.management import call_command
 
 
 class Site:
-    def __init__(self) -> None:
+    def __init__(self, user: Any = None) -> None:
         from rest_framework.test import APIClient
 
         from corpora.projects.models import User
 
         self.client = APIClient(SERVER_NAME="localhost")
-        self.client.force_login(User.objects.create_superuser(f"reviewer{time.time_ns()}"))
+        self.client.force_login(user or User.objects.create_superuser(f"reviewer{time.time_ns()}"))
 
     def call(self, method: str, path: str, body: Any = None, kind: str = "json") -> Any:
         response = getattr(self.client, method)(f"/api/v1/{path}/", body, format=kind)

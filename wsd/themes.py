@@ -1,6 +1,6 @@
 """Finds a project's themes, lets people shape them, and gives them to passages."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -19,9 +19,9 @@ from corpora.projects.permissions import Permission, require
 from corpora.review.resolution import resolve
 from corpora.texts.catalogue import plan_project
 from corpora.texts.models import Document, Sentence, Work, documents_of
-from corpora.texts.outputs import SENSES, THEMES, row, save_outputs
+from corpora.texts.outputs import SENSES, TAGS, THEMES, row, save_outputs
 from corpora.texts.reading import BATCH
-from wsd.engine.inventory import Inventory
+from wsd.engine.inventory import Concept, Inventory
 from wsd.in_use import themes_name
 from wsd.inventories import inventory_of
 from wsd.models import Theme, ThemeMap
@@ -32,6 +32,9 @@ STRETCHES = 60  # of a book, in its chart
 SEED_SENSES, WORDS_SHOWN = 2, 12
 # Nouns carry themes, and verbs a little.
 PART_WEIGHTS = {"n": 1.0, "v": 0.15}
+
+
+Wording = defaultdict[str, Counter[str]]  # for each concept, the lemmas that the corpus has
 
 
 class Passage(NamedTuple):
@@ -63,6 +66,21 @@ def _passages(documents: list[Document]) -> Iterator[list[Passage]]:
         yield found
 
 
+def _count_wording(batch: list[Passage], documents: list[Document], found: Wording) -> None:
+    """A wordnet's first word for a concept is often an odd one: "cervix" for a neck."""
+    side = next((k for k, each in enumerate(documents) if each.language == "en"), 0)
+    sentences = [sentence for passage in batch for sentence in passage.sentences[side]]
+    tags = resolve(sentences, TAGS)
+    for word, sense in resolve(sentences, SENSES).items():
+        if word in tags and (lemma := tags[word].value[1]):
+            found[sense.value.partition(",")[0]][lemma] += 1
+
+
+def _word_for(concept: Concept, wording: Wording) -> str:
+    listed = concept.lemmas.get("en") or next(iter(concept.lemmas.values()), [concept.key])
+    return (wording[concept.key] or Counter(listed)).most_common(1)[0][0]
+
+
 def _seed_concepts(inventory: Inventory, seeds: str, languages: list[str]) -> set[str]:
     """A word's commonest senses, or a concept, with all that is below."""
     from simplemma import lemmatize
@@ -81,11 +99,12 @@ def find_themes(run: Run) -> None:
     from wsd.engine import themes as engine
 
     project = Project.objects.get(pk=run.job.project_id)
-    bags: list[Any] = []
+    bags, wording = list[Any](), Wording(Counter)
     for work in project.works.order_by("id"):
         for documents in groups_of(work):
             for batch in _passages(documents):
                 bags += (each.bag for each in batch if each.bag)
+                _count_wording(batch, documents, wording)
                 run.report(0.5)
     if len(bags) < engine.FEWEST_PASSAGES:
         raise InputError(gettext_noop("Themes need more text that has senses."))
@@ -102,9 +121,7 @@ def find_themes(run: Run) -> None:
         with run.writing():
             for theme, concepts in zip(themes, found, strict=True):
                 named = filter(None, map(inventory.concept, list(concepts)[: 2 * WORDS_SHOWN]))
-                words = (
-                    (c.lemmas.get("en") or next(iter(c.lemmas.values()), [c.key]))[0] for c in named
-                )
+                words = (_word_for(concept, wording) for concept in named)
                 shown = list(dict.fromkeys(words))[:WORDS_SHOWN]
                 Theme.objects.filter(pk=theme.pk).update(concepts=concepts, words=shown)
             plan_project(project.pk)

@@ -43,7 +43,7 @@ def parse_xml(content: bytes, name: str) -> etree._Element:
     except etree.XMLSyntaxError as error:
         message = gettext_noop("%(name)s, line %(line)d: this is not well-formed XML (%(why)s).")
         raise InputError(
-            message, name=name, line=error.lineno, why=error.msg.partition(", line")[0]
+            message, name=name, line=error.lineno, why=one_line(error.msg.partition(", line")[0])
         ) from error
     for entity in list(root.iter(etree.Entity)):
         if f"{entity.name};" not in html5:

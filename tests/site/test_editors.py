@@ -143,6 +143,15 @@ def test_a_search_becomes_a_queue(page, work):
     expect(page.locator("#place")).not_to_have_text(before)
 
 
+def test_arabic_lines_run_right_to_left(page, work):
+    page.goto(f"/projects/1/search/?work={work.pk}")
+    page.locator("[name=q]").first.fill("الضِّفَّة")
+    page.keyboard.press("Enter")
+    match = page.locator("mark", has_text="الضفة").first.bounding_box()
+    assert page.get_by_text("كانت أشجار").first.bounding_box()["x"] > match["x"]
+    expect(page.locator("mark", has_text="rive").first).to_be_visible()
+
+
 def test_an_upload_is_previewed(page):
     page.goto("/projects/1/upload/")
     file = {"name": "a.txt", "mimeType": "text/plain", "buffer": DEMO["it"].encode()}
