@@ -87,6 +87,18 @@ def test_the_second_of_two_sees_the_first_one_s_change_and_keeps_their_own(page,
     assert "\tFor\tlater\t" in exported(work)
 
 
+def test_a_correction_is_applied_to_all_like_it(page, work):
+    edit(page, work, "tags", "The captain gave")
+    press(page, "ArrowRight", "t")
+    answer(page, "intj")
+    press(page, "a")
+    expect(page.locator("dialog mark").nth(1)).to_have_text("captain")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog")).to_have_count(0)
+    press(page)
+    assert exported(work).count("\tcaptain\tINTJ") > 1
+
+
 def test_arabic_goes_right_to_left(page, work):
     edit(page, work, "tags", "غادرنا", "ar")
     press(page, "ArrowLeft", "ArrowLeft", "l")
@@ -131,13 +143,14 @@ def test_a_retyped_sentence_keeps_its_decisions(page, work):
 
 
 def test_a_search_becomes_a_queue(page, work):
-    page.goto(f"/projects/1/search/?q=captain&work={work.pk}&language=en")
-    expect(page.locator("mark", has_text="capitaine").first).to_be_visible()
+    page.goto(f"/projects/1/search/?q=bank&work={work.pk}&language=en")
+    expect(page.locator("mark", has_text="banque").first).to_be_visible()
     page.get_by_role("link", name="Review these").click()
-    page.get_by_label("Name").fill("Captains")
+    page.get_by_label("Name").fill("Banks")
     page.locator("main button.primary").click()
+    page.wait_for_url(lambda url: "/new/" not in url)
     page.goto(f"/queues/{work.get('projects/1/queues/').json()['results'][0]['id']}/work/")
-    expect(page.locator("#editor")).to_contain_text("captain")
+    expect(page.locator("#editor")).to_contain_text("bank")
     before = page.locator("#place").inner_text()
     press(page, "Enter")
     expect(page.locator("#place")).not_to_have_text(before)
