@@ -28,7 +28,7 @@ def _fill(site: Site, project: str, ids: list[int]) -> None:
     count = 0
     while count < DECISIONS:
         items = (site.get(f"sentences/{ids.pop()}/items/tags") for _ in range(SENTENCES_IN_A_BATCH))
-        sentences = [_confirmed(item | {"layer": "tags"}) for item in items]
+        sentences = list(map(_confirmed, items))
         count += site.post(f"{project}/decisions", layer="tags", sentences=sentences)["size"]
 
 
@@ -37,7 +37,7 @@ def _work_through(site: Site, project: str, layer: str) -> list[float]:
     shown = [site.post(f"queues/{made['id']}/next")]
 
     def save_and_show_next() -> None:
-        item = shown[-1] | {"layer": layer}
+        item = shown[-1]
         about = {name: item.get(name) for name in ("layer", "task", "other_document")}
         site.post(f"{project}/decisions", sentences=[_confirmed(item)], **about)
         shown.append(site.post(f"queues/{made['id']}/next"))

@@ -78,10 +78,6 @@ def root_text(number: int) -> str:
     return "".join(_ALPHABET[number // _RADICALS**place % _RADICALS] for place in range(4)).strip()
 
 
-def is_root(text: str) -> bool:
-    return len(text) in (3, 4) and set(text) <= set(_ALPHABET[1:_RADICALS])
-
-
 def build_base(frequencies: Frequencies) -> Base:
     letter_of = {letter: number for number, letter in enumerate(_ALPHABET)} | _SPELLINGS
     steps = str.maketrans("1234أإئ", "    ااء")
