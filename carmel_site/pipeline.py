@@ -22,7 +22,7 @@ from wsd.in_use import sense_inputs, themes_name
 from wsd.inventories import wordnet_name
 
 STEPS = {
-    "read": Step(gettext_noop("Split into sentences"), "corpora.exchange.uploads.read_document"),
+    "read": Step(gettext_noop("Split into sentences"), "corpora.exchange.importing.read_document"),
     "wordnets": Step(
         gettext_noop("Get the wordnets"),
         "wsd.wordnets.install_when_needed",

@@ -6,9 +6,9 @@ from typing import Any
 from corpora.jobs.runner import Run
 from corpora.review.decisions import judged_words
 from corpora.texts.models import Document, Output, Sentence
-from corpora.texts.outputs import TAGS, XPOS, Row, row, save_outputs
+from corpora.texts.outputs import CONFIDENCE_DIGITS, TAGS, XPOS, Row, save_outputs
 from corpora.texts.reading import batches
-from corpora.texts.words import resplit, tokens_of
+from corpora.texts.words import resplit, written_tokens
 from tagging.engine.tagger import Tagging, regrouped
 from tagging.in_use import Taggers
 from tagging.layer import pack_runners_up
@@ -24,26 +24,26 @@ def tag_document(run: Run, document_id: int) -> None:
         sentences = [each for each in batch if run.memo.is_new(basis, each.pk, each.edited)]
         if not sentences:
             continue
-        splits = taggers.annotator.split(
-            [[s.text[token[0].start : token[0].end] for token in tokens_of(s)] for s in sentences]
-        )
+        splits = taggers.annotator.split(list(map(written_tokens, sentences)))
         with run.writing():
             resplit(document, sentences, splits, judged_words(document, sentences))
-        universal, own = taggers.annotator.tag([[word.form for word in s.words] for s in sentences])
+        universal, own = taggers.annotator.tag([[w[3] for w in s.packed_words] for s in sentences])
         rows: dict[str, list[list[Row]]] = {}
         if universal:
-            rows[TAGS] = _rows(sentences, universal, (list(a[:width]) for a in universal.analyses))
+            rows[TAGS] = _rows(sentences, universal, [list(a[:width]) for a in universal.analyses])
         if own:
             rows[XPOS] = _rows(sentences, own, map(int, own.tags))
+        stored = Output.objects.filter(sentence__among=[each.pk for each in sentences])
         for layer in (TAGS, XPOS):
             # A layer that has lost its tagger loses its output.
-            if layer in rows or Output.objects.filter(sentence__in=sentences, layer=layer).exists():
+            if layer in rows or stored.filter(layer=layer).exists():
                 results = zip(sentences, rows.get(layer, [[]] * len(sentences)), strict=True)
                 save_outputs(run, document, layer, taggers.names.get(layer, ""), list(results))
 
 
 def _rows(sentences: Sequence[Sentence], found: Tagging, values: Iterable[Any]) -> list[list[Row]]:
-    words = [sentence.words for sentence in sentences]
-    ids = (word.id for own in words for word in own)
-    evidence = map(pack_runners_up, found.runners_up)
-    return regrouped(list(map(row, ids, values, found.confidences, evidence)), words)
+    words = [sentence.packed_words for sentence in sentences]
+    ids = [word[0] for own in words for word in own]
+    confidences = found.ranked.posteriors[:, 0].astype(float).round(CONFIDENCE_DIGITS).tolist()
+    rows = zip(ids, values, confidences, pack_runners_up(*found.rivals), strict=True)
+    return regrouped(list(map(list, rows)), words)

@@ -4,11 +4,13 @@ A word's universal value is [tag, lemma], and in Arabic [tag, lemma, root, patte
 project's own tag set is a tag's number. The machine's evidence for either is its runners-up.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
 
 from corpora.language.errors import InputError, gettext_noop
 from corpora.language.folding import bare, one_line
@@ -25,9 +27,11 @@ LONGEST_LEMMA = 200
 FIELDS = ("tag", "lemma", "root", "pattern")
 
 
-def pack_runners_up(others: Iterable[list[Any]]) -> str:
-    """As one string, which every reader of the layer parses many times faster than lists."""
-    return " ".join(f"{tag} {share:g}" for tag, share in others)
+def pack_runners_up(tags: NDArray[np.object_], shares: NDArray[np.float64]) -> list[str]:
+    """A string for each word, which every reader of the layer parses much faster than lists."""
+    distinct, places = np.unique(shares, return_inverse=True)
+    printed = np.array([f" {share:g}" for share in distinct], object)[places.reshape(shares.shape)]
+    return list(map(" ".join, (tags + printed).tolist()))
 
 
 def runners_up(evidence: str | None) -> list[tuple[str, float]]:

@@ -41,9 +41,11 @@ def surroundings_of(sentence: Sentence, viewer: User | None) -> Surroundings:
     for document, cell in zip(documents, row, strict=True):
         if document != own:
             senses = resolve(cell, SENSES, viewer, with_machine=False)
-            for word, (value, *_) in resolve(cell, TAGS, viewer).items():
+            for word, tag in resolve(cell, TAGS, viewer).items():
                 settled = senses[word].value if word in senses and senses[word].by_people else ""
-                known[document.pk, word] = Witness(document, word, value[1], value[0], settled)
+                known[document.pk, word] = Witness(
+                    document, word, tag.value[1], tag.value[0], settled
+                )
     links = links_in(documents, [row], viewer, only=own)
     witnesses = {
         word[0]: [known[key] for key in links.get((own.pk, word[0]), ()) if key in known]

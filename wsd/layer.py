@@ -53,19 +53,18 @@ def word_layers(sentences: Sequence[Sentence], viewer: User | None) -> dict[str,
     """The layers by name, without the machine's senses that a corrected tag has outdated."""
     tags = resolve(sentences, TAGS, viewer)
 
-    def fits(word: int, concept: str) -> bool:
-        is_corrected = word in tags and tags[word].decision
-        return not is_corrected or PART_OF_SPEECH.get(tags[word].value[0]) == concept[-1:]
-
-    senses = {
-        word: sense
-        for word, sense in resolve(sentences, SENSES, viewer).items()
-        if sense.origin != Origin.MACHINE or fits(word, sense.value)
-    }
+    senses = resolve(sentences, SENSES, viewer)
+    for word in [word for word, own in tags.items() if own.decision and word in senses]:
+        sense = senses[word]
+        if (
+            sense.origin == Origin.MACHINE
+            and PART_OF_SPEECH.get(tags[word].value[0]) != sense.value[-1:]
+        ):
+            del senses[word]
     return {TAGS: tags, XPOS: resolve(sentences, XPOS, viewer), SENSES: senses}
 
 
 def themes_of(sentences: Sequence[Sentence]) -> dict[int, int]:
     """By sentence id, its theme's number."""
-    outputs = Output.objects.filter(layer=THEMES, sentence__in=[each.pk for each in sentences])
+    outputs = Output.objects.filter(layer=THEMES, sentence__among=[each.pk for each in sentences])
     return {pk: rows[0][1] for pk, rows in outputs.values_list("sentence", "values")}

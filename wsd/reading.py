@@ -1,16 +1,18 @@
 """Turns a work's rows into what the sense engines read."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from corpora.alignment import encoder
 from corpora.alignment.engine.vectors import TextVectors
+from corpora.alignment.lexical import lemmatised
 from corpora.alignment.lexicon import all_links
-from corpora.alignment.parallel import Parallel, Row, column, groups_of, links_in
+from corpora.alignment.parallel import Parallel, Row, column, groups_of, standing_links
 from corpora.language.encoder import SENSE_LAYERS
 from corpora.review.resolution import resolve, reviewed_sentences
 from corpora.texts.models import Document, Sentence, Work
-from corpora.texts.outputs import SENSES, TAGS
+from corpora.texts.outputs import SENSES
 from corpora.texts.reading import BATCH
 from wsd.engine.dice import Dice
 from wsd.engine.passage import Line, Passage, Text
@@ -24,20 +26,10 @@ class Stretch(NamedTuple):
 
 
 def _text(document: Document, cells: Sequence[list[Sentence]], with_vectors: bool) -> Text:
-    known, lines, chapter = resolve([s for cell in cells for s in cell], TAGS), [], 0
-    for row, cell in enumerate(cells):
-        for sentence in cell:
-            chapter += sentence.starts_chapter or bool(
-                sentence.kept and sentence.kept.get("newdoc")
-            )
-            words = sentence.packed_words
-            values = [known[w[0]].value if w[0] in known else ("", w[3]) for w in words]
-            forms, lemmas, tags = (
-                [w[3] for w in words],
-                [v[1] for v in values],
-                [v[0] for v in values],
-            )
-            lines.append(Line(forms, lemmas, tags, row, chapter))
+    rows, lines, chapter = [row for row, cell in enumerate(cells) for _ in cell], [], 0
+    for row, own in zip(rows, lemmatised([s for cell in cells for s in cell]), strict=True):
+        chapter += own.sentence.starts_chapter or bool((own.sentence.kept or {}).get("newdoc"))
+        lines.append(Line(own.forms, own.lemmas, own.tags, row, chapter))
     if not with_vectors:
         return Text(document.language, lines)
     vectors = TextVectors(
@@ -51,18 +43,22 @@ def read_stretch(
 ) -> Stretch:
     sentences = [column(rows, index) for index in range(len(documents))]
     places = [(s, word[0]) for own in sentences for s in own for word in s.packed_words]
-    numbers = {(s.document_id, word): number for number, (s, word) in enumerate(places)}
+    running = count()
+    numbers = {
+        document: {word[0]: next(running) for s in own for word in s.packed_words}
+        for document, own in zip(documents, sentences, strict=True)
+    }
     links = [
-        (numbers[one], numbers[other])
-        for one, others in links_in(documents, rows).items()
-        for other in others
-        if one < other
+        (here[word], there[other])
+        for first, second, own in standing_links(documents, rows)
+        for here, there in [(numbers[first], numbers[second])]
+        for word, other, _ in own
     ]
     settled = {
-        numbers[document.pk, word]: found.value
+        numbers[document][word]: found.value
         for document, own in zip(documents, sentences, strict=True)
         for word, found in resolve(own, SENSES, with_machine=False).items()
-        if found.by_people and (document.pk, word) in numbers
+        if found.by_people and word in numbers[document]
     }
     texts = [_text(d, [row[k] for row in rows], with_vectors) for k, d in enumerate(documents)]
     return Stretch(documents, sentences, Passage(texts, links, settled), places)

@@ -10,7 +10,7 @@ from corpora.alignment.engine.rungs import FREE, Bead, Rungs, ladder_of_units
 from corpora.alignment.engine.sentences import align_sentences
 from corpora.alignment.fixing import store_ladder
 from corpora.alignment.layer import realigning_inputs
-from corpora.alignment.lexical import dictionary_of, lemmatised
+from corpora.alignment.lexical import dictionary_of, whole_text
 from corpora.alignment.models import LETTERS, Alignment
 from corpora.jobs.runner import Memo, Run
 from corpora.review.decisions import corrections
@@ -28,7 +28,9 @@ def align_documents(run: Run, source_id: int, target_id: int) -> None:
     fixed = _fixed_beads(stored.first())
     layout = [list(each.sentences.values_list("pk", "aside")) for each in (source, target)]
     basis = realigning_inputs(source.work)
-    if not run.memo.is_new(basis, layout, fixed, corrections([BEADS], source, target).count()):
+    if not run.memo.is_new(
+        basis, layout, repr(fixed), corrections([BEADS], source, target).count()
+    ):
         return  # a mended word moves no bead
     if (known := stored.first()) and FREE not in known.origins:
         return
@@ -92,7 +94,7 @@ def _units(document: Document) -> list[tuple[int, str] | None]:
 def _read(document: Document) -> tuple[list[SentenceToAlign], list[int]]:
     """The sentences that are not set aside, and the position of each cut between them."""
     text, positions = [], []
-    for sentence, lemmas, _ in lemmatised(document):
+    for sentence, _, _, lemmas, _ in whole_text(document):
         if not sentence.aside:
             layout = sentence.starts_paragraph, sentence.starts_chapter
             text.append(SentenceToAlign(sentence.text, lemmas, *layout))

@@ -51,20 +51,19 @@ class LinkLearner:
         beads = [
             number
             for number, bead in enumerate(source.beads)
-            if any(place.word in reviewed for own in bead for place in own.places)
+            if any(word in reviewed for own in bead for word in own.ids)
         ]
         vectors = source.vectors(), target.vectors()
-        places, others = list(source.places.values()), list(target.places)
         numbers = dict(first.sentences.values_list("pk", "number"))
         counts = dict.fromkeys(numbers, 0)
-        for word in reviewed.keys() & source.places.keys():
-            counts[source.places[word].sentence] += len(reviewed[word])
+        for word, sentence in zip(source.ids, source.sentences, strict=True):
+            counts[sentence] += len(reviewed.get(word, ()))
         for found in link_decoder.candidates(cells, words.train(cells)[0], texts, vectors, beads):
-            own = [places[i] for i in found.source.tolist()]
+            own = [(source.ids[i], source.sentences[i]) for i in found.source.tolist()]
             pairs = zip(own, found.target.tolist(), strict=True)
-            is_linked = np.array([others[j] in reviewed.get(place.word, ()) for place, j in pairs])
-            for sentence in sorted({place.sentence for place in own if place.word in reviewed}):
-                kept = np.array([p.sentence == sentence and p.word in reviewed for p in own])
+            is_linked = np.array([target.ids[j] in reviewed.get(w, ()) for (w, _), j in pairs])
+            for sentence in sorted({home for word, home in own if word in reviewed}):
+                kept = np.array([home == sentence and word in reviewed for word, home in own])
                 is_checked = sample.is_checked(first.number, numbers[sentence])
                 self._examples.append(
                     _Example(found.features[:, kept], is_linked[kept], counts[sentence], is_checked)

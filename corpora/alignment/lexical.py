@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
+from itertools import chain
 from sys import intern
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -24,17 +26,28 @@ def dictionary_name(work: Work) -> str:
     return str(import_module(settings.INVENTORIES).wordnet_name(work))
 
 
-def lemmatised(document: Document) -> Iterator[tuple[Sentence, Sequence[str], Sequence[str]]]:
-    """Each sentence, with its words' lemmas and tags. An untagged word has its form and no tag."""
-    for sentences in batches(document):
-        known = resolve(sentences, TAGS)
-        for sentence in sentences:
-            values = [
-                known[word].value if word in known else ("", form)
-                for word, _, _, form in sentence.packed_words
-            ]
-            yield (
-                sentence,
-                [intern(value[1]) for value in values],
-                [intern(value[0]) for value in values],
-            )
+class Lemmatised(NamedTuple):
+    """An untagged word has its form as its lemma, and no tag."""
+
+    sentence: Sentence
+    ids: Sequence[int]
+    forms: Sequence[str]
+    lemmas: Sequence[str]
+    tags: Sequence[str]
+
+
+def lemmatised(sentences: Sequence[Sentence]) -> Iterator[Lemmatised]:
+    """Of one document."""
+    known = resolve(sentences, TAGS)
+    for sentence in sentences:
+        if not (words := sentence.packed_words):
+            yield Lemmatised(sentence, (), (), (), ())
+            continue
+        ids, _, _, forms = zip(*words, strict=True)
+        values = [known[w[0]].value if w[0] in known else ("", w[3]) for w in words]
+        tags, lemmas, *_ = zip(*values, strict=False)
+        yield Lemmatised(sentence, ids, forms, list(map(intern, lemmas)), list(map(intern, tags)))
+
+
+def whole_text(document: Document) -> Iterator[Lemmatised]:
+    return chain.from_iterable(map(lemmatised, batches(document)))

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from django.db.models import Case, F, Q, QuerySet, Sum, When
 
 from corpora.alignment.models import Equivalent, Lexicon
 from corpora.jobs.runner import Run
 from corpora.language.folding import fold
+from corpora.projects.bulk import insert_rows
 from corpora.projects.models import Project
 from corpora.texts.models import Document, Sentence
 
@@ -19,10 +19,7 @@ CONTEXT = 70  # characters on each side of an example's word
 _ENTRIES_PER_TRANSACTION = 1000
 
 
-class Place(NamedTuple):
-    lemma: str
-    sentence: int
-    word: int
+Place = tuple[str, int, int]  # a lemma, its sentence and its word id
 
 
 def _in_order(one: Document, other: Document) -> bool:
@@ -82,25 +79,25 @@ def save_lexicon(
     found: dict[tuple[str, str], list[tuple[Place, ...]]] = defaultdict(list)
     for link in links:
         places = link[::step]
-        found[places[0].lemma, places[1].lemma].append(places)
+        found[places[0][0], places[1][0]].append(places)
     with run.writing():
         lexicon = Lexicon.objects.create(first=first, second=second)
     entries = [
-        Equivalent(
-            lexicon_id=lexicon.pk,
-            first_lemma=a,
-            second_lemma=b,
-            first_folded=fold(a),
-            second_folded=fold(b),
-            count=len(seen),
-            examples=[[place[1:] for place in places] for places in seen[:EXAMPLES]],
-        )
+        {
+            "lexicon_id": lexicon.pk,
+            "first_lemma": a,
+            "second_lemma": b,
+            "first_folded": fold(a),
+            "second_folded": fold(b),
+            "count": len(seen),
+            "examples": [(one[1:], other[1:]) for one, other in seen[:EXAMPLES]],
+        }
         for (a, b), seen in found.items()
         if any(map(str.isalpha, a)) and any(map(str.isalpha, b))
     ]
     for start in range(0, len(entries), _ENTRIES_PER_TRANSACTION):
         with run.writing():
-            Equivalent.objects.bulk_create(entries[start : start + _ENTRIES_PER_TRANSACTION])
+            insert_rows(Equivalent, entries[start : start + _ENTRIES_PER_TRANSACTION])
     with run.writing():
         Lexicon.objects.filter(first=first, second=second).exclude(pk=lexicon.pk).delete()
         Lexicon.objects.filter(pk=lexicon.pk).update(ready=True)

@@ -2,7 +2,10 @@
 
 import json
 from collections import Counter, defaultdict
-from itertools import chain, pairwise
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, count, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from corpora.alignment import encoder
@@ -11,14 +14,14 @@ from corpora.alignment.engine.linking import link_words
 from corpora.alignment.engine.network import Network
 from corpora.alignment.engine.vectors import TextVectors
 from corpora.alignment.layer import link_model_of, relinking_inputs
-from corpora.alignment.lexical import dictionary_of, lemmatised
+from corpora.alignment.lexical import dictionary_of, whole_text
 from corpora.alignment.lexicon import Place, counts_from, other_lexicons, own_lexicon, save_lexicon
 from corpora.alignment.parallel import Parallel, aligned_documents, link_order
 from corpora.jobs.runner import Run
 from corpora.jobs.steps import plan
 from corpora.review.resolution import resolve, reviewed_sentences
 from corpora.texts.models import Document
-from corpora.texts.outputs import CONFIDENCE_DIGITS, LINKS, row, save_outputs
+from corpora.texts.outputs import CONFIDENCE_DIGITS, LINKS, save_outputs
 from corpora.texts.reading import BATCH
 
 # How many machine links one reviewed link is worth as evidence.
@@ -32,36 +35,46 @@ Linked = dict[int, dict[int, float]]  # word id -> other word id -> confidence
 class Words(NamedTuple):
     """Of one sentence."""
 
-    places: list[Place]
-    forms: list[str]
-    tags: list[str]
+    sentence: int
+    ids: Sequence[int]
+    lemmas: Sequence[str]
+    tags: Sequence[str]
+    forms: Sequence[str]
 
 
 class Side:
-    """One document's part of some beads."""
+    """One document's part of some beads. `ids`, `lemmas` and `sentences` run through its words."""
 
     def __init__(self, document: Document, beads: list[list[Words]]) -> None:
         self.document, self.beads = document, beads
-        self.places = {p.word: p for bead in beads for own in bead for p in own.places}
+        whole = list(chain.from_iterable(beads))
+        self.ids = list(chain.from_iterable(own.ids for own in whole))
+        self.lemmas = list(chain.from_iterable(own.lemmas for own in whole))
+        self.sentences = list(chain.from_iterable([own.sentence] * len(own.ids) for own in whole))
 
     @classmethod
     def read(cls, document: Document, cuts: list[int]) -> "Side":
         sentences = [
-            Words(
-                [
-                    Place(own, sentence.pk, w[0])
-                    for w, own in zip(sentence.packed_words, lemmas, strict=True)
-                ],
-                [word[3] for word in sentence.packed_words],
-                list(tags),
-            )
-            for sentence, lemmas, tags in lemmatised(document)
+            Words(sentence.pk, ids, lemmas, tags, forms)
+            for sentence, ids, forms, lemmas, tags in whole_text(document)
         ]
         return cls(document, [sentences[start:end] for start, end in pairwise(cuts)])
 
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return dict(zip(self.ids, count()))
+
+    def places(self, ids: Iterable[int]) -> list[Place | None]:
+        """None for a word that is not in these beads."""
+        found = map(self._positions.get, ids)
+        return [
+            None if at is None else (self.lemmas[at], self.sentences[at], self.ids[at])
+            for at in found
+        ]
+
     @property
     def text(self) -> TextToLink:
-        lemmas = [[place.lemma for own in bead for place in own.places] for bead in self.beads]
+        lemmas = [[lemma for own in bead for lemma in own.lemmas] for bead in self.beads]
         tags = [[tag for own in bead for tag in own.tags] for bead in self.beads]
         is_tagged = any(chain.from_iterable(tags))
         return TextToLink(lemmas, tags if is_tagged else None, dictionary_of(self.document))
@@ -87,7 +100,7 @@ def link_documents(run: Run, one: int, other: int) -> None:
     stale = [
         number
         for number, both in enumerate(zip(sides[0].beads, sides[1].beads, strict=True))
-        if run.memo.is_new(basis, [[own.places for own in side] for side in both])
+        if run.memo.is_new(basis, [[own[:3] for own in side] for side in both])
     ]
     is_whole = len(stale) > FEW_BEADS * len(sides[0].beads)
     lexicons = other_lexicons(first, second)
@@ -102,16 +115,15 @@ def link_documents(run: Run, one: int, other: int) -> None:
 
     def pairs(linked: Linked) -> list[tuple[Place, Place]]:
         """The surest first."""
-        found = [(-sure, a, b) for a, others in linked.items() for b, sure in others.items()]
-        return [
-            (source.places[a], target.places[b])
-            for _, a, b in sorted(found)
-            if a in source.places and b in target.places
-        ]
+        found = [(sure, a, b) for a, others in linked.items() for b, sure in others.items()]
+        sure, *ids = zip(*found, strict=True) if found else [()] * 3
+        both = list(zip(sure, source.places(ids[0]), target.places(ids[1]), strict=True))
+        both.sort(key=itemgetter(0), reverse=True)
+        return [(a, b) for _, a, b in both if a and b]
 
     evidence = Counter(counts_from(lexicons, first, second))
     for a, b in pairs(reviewed):
-        evidence[a.lemma, b.lemma] += REVIEWED_WEIGHT
+        evidence[a[0], b[0]] += REVIEWED_WEIGHT
     method, trained, name = link_model_of(first, second)
     links = link_words(
         source.text,
@@ -122,10 +134,10 @@ def link_documents(run: Run, one: int, other: int) -> None:
         decoder=Network.load(json.loads(bytes(trained.content))) if trained else None,
         report=lambda done: run.report(0.1 + 0.8 * done),
     )
-    source_ids, target_ids = list(source.places), list(target.places)
     linked: Linked = defaultdict(dict)
-    for i, j, confidence in zip(*(array.tolist() for array in links), strict=True):
-        linked[source_ids[i]][target_ids[j]] = round(confidence, CONFIDENCE_DIGITS)
+    confidences = links.confidence.round(CONFIDENCE_DIGITS).tolist()
+    for i, j, sure in zip(links.source.tolist(), links.target.tolist(), confidences, strict=True):
+        linked[source.ids[i]][target.ids[j]] = sure
     _save(run, source, second, name, linked)
     if is_whole:
         save_lexicon(run, first, second, pairs(linked | reviewed))
@@ -135,18 +147,18 @@ def link_documents(run: Run, one: int, other: int) -> None:
 
 def _save(run: Run, source: Side, second: Document, model: str, linked: Linked) -> None:
     first = source.document
-    ids = list(dict.fromkeys(place.sentence for place in source.places.values()))
+    ids = list(dict.fromkeys(source.sentences))
     for start in range(0, len(ids), BATCH):
         results = [
             (
                 sentence,
                 [
-                    row(word, list(others), min(others.values()), list(others.values()))
-                    for word, *_ in sentence.packed_words
+                    [word, list(others), min(sure := list(others.values())), sure]
+                    for word, _, _, _ in sentence.packed_words
                     if (others := linked.get(word))
                 ],
             )
-            for sentence in first.sentences.filter(pk__in=ids[start : start + BATCH])
+            for sentence in first.sentences.filter(pk__among=ids[start : start + BATCH])
         ]
         save_outputs(run, first, LINKS, model, results, second)
         run.report(0.9 + 0.1 * start / len(ids))

@@ -3,6 +3,7 @@ from itertools import pairwise
 from django.db import models
 
 from corpora.alignment.engine.rungs import FREE, Rungs
+from corpora.projects.bulk import PackedField
 from corpora.projects.fields import Versioned
 from corpora.review.resolution import Origin
 from corpora.texts.models import Document
@@ -23,8 +24,8 @@ class Alignment(Versioned):
     source = models.ForeignKey(Document, models.CASCADE, related_name="+")
     target = models.ForeignKey(Document, models.CASCADE, related_name="+")
     model = models.CharField(max_length=100)
-    cuts = models.JSONField()
-    confidence = models.JSONField()
+    cuts = PackedField()
+    confidence = PackedField()
     origins = models.TextField()  # a letter for each bead: see ORIGINS
     changes = models.JSONField(default=list)  # people's latest: version, first cut and last cut
     revision = models.PositiveBigIntegerField(default=0)
@@ -64,4 +65,4 @@ class Equivalent(models.Model):
     first_folded = models.TextField()
     second_folded = models.TextField()
     count = models.PositiveIntegerField()
-    examples = models.JSONField()  # the surest links: for each side, a sentence id and a word id
+    examples = PackedField()  # the surest links: for each side, a sentence id and a word id

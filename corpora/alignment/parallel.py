@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, pairwise, repeat
+from itertools import combinations, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from corpora.alignment.engine.ladders import join_ladders
 from corpora.alignment.models import Alignment
 from corpora.projects.models import User
-from corpora.review.resolution import Origin, resolve
+from corpora.review.resolution import Annotation, Origin, resolve
 from corpora.texts.models import Document, Sentence, Work
 from corpora.texts.outputs import LINKS
 from corpora.texts.reading import BATCH, sentences_between
@@ -85,30 +85,45 @@ def column(rows: Sequence[Row], index: int) -> list[Sentence]:
     return [sentence for row in rows for sentence in row[index]]
 
 
+def standing_links(
+    documents: Sequence[Document],
+    rows: Sequence[Row],
+    viewer: User | None = None,
+    only: Document | None = None,
+) -> Iterator[tuple[Document, Document, list[tuple[int, int, Annotation]]]]:
+    """For each pair, two word ids and the first's annotation, while the words share a row."""
+    row_of = [
+        {word[0]: n for n, row in enumerate(rows) for s in row[k] for word in s.packed_words}
+        for k in range(len(documents))
+    ]
+    for pair in combinations(documents, 2):
+        if not only or only in pair:
+            first, second = link_order(*pair)
+            here, there = (row_of[documents.index(each)] for each in (first, second))
+            found = resolve(column(rows, documents.index(first)), LINKS, viewer, second)
+            links = [
+                (word, other, annotation)
+                for word, annotation in found.items()
+                for other in annotation.value
+                if here.get(word, -1) == there.get(other)
+            ]
+            yield first, second, links
+
+
 def links_in(
     documents: Sequence[Document],
     rows: Sequence[Row],
     viewer: User | None = None,
     only: Document | None = None,
 ) -> dict[WordKey, dict[WordKey, float]]:
-    """Each word's linked words, with confidences. A link holds while its words share a row."""
-    row_of = [
-        {word[0]: n for n, row in enumerate(rows) for s in row[k] for word in s.packed_words}
-        for k in range(len(documents))
-    ]
+    """Each word's linked words, with confidences."""
     links: dict[WordKey, dict[WordKey, float]] = defaultdict(dict)
-    for pair in combinations(documents, 2):
-        if only and only not in pair:
-            continue
-        first, second = link_order(*pair)
-        a, b = documents.index(first), documents.index(second)
-        for word, annotation in resolve(column(rows, a), LINKS, viewer, second).items():
-            is_guess = annotation.origin == Origin.MACHINE and annotation.evidence
-            confidences = annotation.evidence if is_guess else repeat(1.0)
-            for other, confidence in zip(annotation.value, confidences, strict=False):
-                if row_of[a].get(word, -1) == row_of[b].get(other):
-                    links[first.pk, word][second.pk, other] = confidence
-                    links[second.pk, other][first.pk, word] = confidence
+    for first, second, own in standing_links(documents, rows, viewer, only):
+        for word, other, found in own:
+            is_guess = found.origin == Origin.MACHINE and found.evidence
+            confidence = found.evidence[found.value.index(other)] if is_guess else 1.0
+            links[first.pk, word][second.pk, other] = confidence
+            links[second.pk, other][first.pk, word] = confidence
     return links
 
 

@@ -4,8 +4,9 @@ import json
 import secrets
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import IO, Any
+from urllib.parse import parse_qsl, urlencode
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
@@ -57,6 +58,8 @@ _OF_THE_SERVER = {
     "projects.project": ("created", "revision", "binned", "bin_of", "is_demo", "version"),
     **dict.fromkeys(("texts.document", "texts.sentence", "alignment.alignment"), ("revision",)),
 }
+_SAVED_QUERY = "search.savedquery"
+_NOTHING = 2**31 - 1  # the id of what a saved query names, once that is gone
 _ORDER = {"texts.output": ("sentence", "layer", "other_document_id")}
 
 
@@ -67,6 +70,16 @@ def _fields(model: type[models.Model]) -> list[Any]:
         for field in model._meta.fields
         if not field.primary_key and field.name not in left_out
     ]
+
+
+def _renumbered(parameters: str, numbers: Mapping[Any, Mapping[int, Any]]) -> str:
+    """A query string, with new numbers for the works and documents that it names."""
+    named = {"work": numbers[Work], "document": numbers[Document]}
+    pairs = [
+        (key, named[key].get(int(value), _NOTHING) if key in named and value.isdecimal() else value)
+        for key, value in parse_qsl(parameters, keep_blank_values=True)
+    ]
+    return urlencode(pairs)
 
 
 def write(user: User | None, project: Project) -> Iterator[bytes]:
@@ -94,6 +107,8 @@ def _written(project: Project) -> Iterator[bytes]:
                 if label == "wsd.owninventory"
                 else False
             )
+            if label == _SAVED_QUERY:
+                record["parameters"] = _renumbered(record["parameters"], numbers)
             if not is_binned:
                 yield record | {
                     key.attname: numbers[key.related_model].get(record[key.attname]) for key in keys
@@ -169,6 +184,9 @@ class _Import:
                     Project.objects.filter(pk=self._project.pk).update(**batch[0])
                     continue
                 for at, record in enumerate(batch, len(self._ids[model])):
+                    if model._meta.label_lower == _SAVED_QUERY:
+                        ids = {own: dict(enumerate(self._ids[own], 1)) for own in (Work, Document)}
+                        record["parameters"] = _renumbered(record["parameters"], ids)
                     for name, target in keys.items():
                         if target is model and record.get(name):
                             later.append((at, name, record.pop(name)))

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from corpora.language.errors import TooLarge, gettext_noop
 from corpora.language.sentences import LONGEST_GIVEN_SENTENCE, split_sentences
-from corpora.language.values import UPOS_CODES, Passage, TaggedToken, Word
+from corpora.language.values import UPOS_CODES, Passage, TaggedToken
 
 GENERATOR = "Carmel"
 MACHINE, GIVEN, CHECKED = "machine", "given", "checked"
 ORIGINS = (MACHINE, GIVEN, CHECKED, "person", "adjudicated")
 AS_UPLOADED = ""  # an origin that the file leaves to the uploader's word
+BLANK_IDS = "blank ids"  # a book keeps those of its empty sentences, since links may name them
+
+Placed = tuple[int, int, str]  # the span of a word's token, and its form
 
 
 class Entry(NamedTuple):
@@ -20,10 +23,19 @@ class Entry(NamedTuple):
     passage: Passage
     starts_paragraph: bool = False
     label: str = ""
-    words: list[Word] | None = None  # numbered from 0. None leaves the splitting to Carmel
+    words: list[Placed] | None = None  # None leaves the splitting to Carmel
     given: dict[str, list[list[Any]]] | None = None  # by layer: a word's number, value and origin
-    # "unit": the number and origin of its bead; "columns": by word number, from XPOS to MISC.
+    # "unit": its bead's number and origin; "columns": by word number, its line from XPOS to MISC.
     kept: dict[str, Any] | None = None
+    deferred: "Deferred | None" = None  # with this, only the passage is filled in
+
+
+class Deferred(Protocol):
+    """A sentence whose words are made when they are needed: they take most of a reader's time."""
+
+    def checked_length(self) -> int: ...
+
+    def whole(self) -> Entry: ...
 
 
 @dataclass
@@ -36,21 +48,24 @@ class Book:
     kept: dict[str, Any] = field(default_factory=dict)
     senses: list[tuple[str, str]] = field(default_factory=list)  # lemmas, with concepts of its own
     name: str = ""  # of its file
-    blank_ids: set[str] = field(default_factory=set)  # of empty sentences, which links may name
 
     def sentences(self) -> Iterator[Entry]:
         for paragraph in self.paragraphs:
             for index, sentence in enumerate(split_sentences(paragraph, self.language)):
                 yield Entry(sentence, index == 0)
-        yield from self.entries
+        yield from self.whole_entries()
+
+    def whole_entries(self) -> Iterator[Entry]:
+        return (entry.deferred.whole() if entry.deferred else entry for entry in self.entries)
 
     def passages(self) -> Iterator[Passage]:
         yield from self.paragraphs
         yield from (entry.passage for entry in self.entries)
 
-    def check_lengths(self) -> None:
+    def check(self) -> None:
         for number, entry in enumerate(self.entries, 1):
-            if len(entry.passage.text) > LONGEST_GIVEN_SENTENCE and not entry.passage.aside:
+            length = entry.deferred.checked_length() if entry.deferred else len(entry.passage.text)
+            if length > LONGEST_GIVEN_SENTENCE and not entry.passage.aside:
                 message = gettext_noop(
                     "%(name)s, sentence %(number)d: more than %(limit)d characters."
                 )
@@ -58,24 +73,22 @@ class Book:
 
 
 def placed(
-    tokens: Sequence[TaggedToken], text: str, spaces: Iterable[bool] | None = None
-) -> tuple[str, list[Word]]:
-    """The words, in the text. If that is not made of these tokens, it is made anew."""
-    words, place = list[Word](), 0
-    for written, own in tokens:
-        start = text.find(written, place)
-        if start < 0 or (start > place and not text[place:start].isspace()):
+    tokens: Sequence[str], text: str, spaces: Iterable[bool] | None = None
+) -> tuple[str, list[Placed]]:
+    """The tokens, in the text. If that is not made of them, it is made anew."""
+    found, end = list[Placed](), 0
+    for token in tokens:
+        start = text.find(token, end)
+        if start != end and not (start > end and text[end:start].isspace()):
             break
-        place = start + len(written)
-        for word in own:
-            words.append(Word(len(words), start, place, word.form))
+        end = start + len(token)
+        found.append((start, end, token))
     else:
-        if place == len(text):
-            return text, words
+        if end == len(text):
+            return text, found
     gaps = spaces or [True] * len(tokens)
     return placed(
-        tokens,
-        "".join(t.written + " " * gap for t, gap in zip(tokens, gaps, strict=True)).rstrip(" "),
+        tokens, "".join(own + " " * gap for own, gap in zip(tokens, gaps, strict=True)).rstrip(" ")
     )
 
 
@@ -83,7 +96,8 @@ def tagged_entry(
     tokens: Sequence[TaggedToken], text: str = "", origins: Iterable[str] = (), **more: Any
 ) -> Entry:
     """Tags that are not universal are kept as XPOS."""
-    text, words = placed(tokens, text)
+    text, spans = placed([token.written for token in tokens], text)
+    words = [(a, b, w.form) for (a, b, _), t in zip(spans, tokens, strict=True) for w in t.words]
     tagged, own = [word for token in tokens for word in token.words], list(origins)
     rows = [
         [
@@ -95,7 +109,7 @@ def tagged_entry(
         if word.tag in UPOS_CODES or word.lemma
     ]
     columns = {
-        at: [word.tag, *"_____"]
+        at: word.tag + "\t_" * 5
         for at, word in enumerate(tagged)
         if word.tag not in ("", *UPOS_CODES)
     }
@@ -103,6 +117,12 @@ def tagged_entry(
     return Entry(
         Passage(text), words=words, given={"tags": rows} if rows else {}, kept=kept, **more
     )
+
+
+def xpos_in(columns: str) -> str:
+    """Of a word's kept columns. Empty if it has none."""
+    code = columns.partition("\t")[0]
+    return "" if code == "_" else code
 
 
 def in_unit(entry: Entry, number: int, origin: str = AS_UPLOADED, **more: Any) -> Entry:

@@ -238,8 +238,13 @@ def _as_volumes(books: list[Book]) -> Book:
     return whole
 
 
-def read_files(files: Sequence[File], language: str = "", lines: bool = False) -> list[Book]:
-    """One book for each document. `language` is the only one's, or picks the first of several."""
+def read_files(
+    files: Sequence[File], language: str = "", lines: bool = False, check: bool = True
+) -> list[Book]:
+    """One book for each document. `language` is the only one's, or picks the first of several.
+
+    Files that were read before need no `check`.
+    """
     files = list(unpacked(files))
     linking = {file.name: found for file in files if (found := link_file_in(file))}
     suffixes = [
@@ -261,7 +266,8 @@ def read_files(files: Sequence[File], language: str = "", lines: bool = False) -
             gettext_noop("An upload makes %(limit)d documents at most."), limit=MOST_DOCUMENTS
         )
     for book in books:
-        book.check_lengths()
+        if check:
+            book.check()
         if not any(
             _LETTER.search(passage.text) for passage in book.passages() if not passage.aside
         ):

@@ -1,5 +1,6 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ TAG_COLUMNS = {"upos": UPOS, "xpos": XPOS}
 _FIRST_WORD = regex.compile(
     r"(?m)^1(?:-\d+)?(?:\t[^\t\n]*){9}\s*$|\A\s*(?:#.*\n)*# ?(?:sent_id|text) ?="
 )
+_SENTENCE = re.compile(r"(?m)^((?:#.*\n?)*+)((?:[^\S\n]*+\S.*\n?)*+)")
 _RANGE = regex.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = regex.compile(r"([0-9]{1,9})\.[1-9][0-9]*")
 _HEAD_LENGTH = 20_000
+_IDS = [str(number) for number in range(1, 200)]
 
 
 class Block(NamedTuple):
@@ -38,30 +41,46 @@ def refusal(name: str, line: int, message: str, **values: object) -> InputError:
     return InputError(message, name=name, line=line, **values)
 
 
-def read_blocks(text: str, name: str) -> Iterator[Block]:
-    """Refuses what would be misread. The `conllu` library lets most of that pass."""
+class Chunk(NamedTuple):
+    """A sentence whose rows are yet to be read."""
+
+    line: int
+    comments: list[str]
+    rows: str
+
+    def block(self, name: str) -> Block:
+        """Refuses what would be misread. The `conllu` library lets most of that pass."""
+        rows = [row.rstrip().split("\t") for row in self.rows.split("\n")]
+        _check(block := Block(self.line, self.comments, rows), name)
+        return block
+
+
+def read_chunks(text: str) -> Iterator[Chunk]:
+    line, place = 1, 0
     comments: list[str] = []
-    rows: list[list[str]] = []
-    for number, line in enumerate([*text.split("\n"), ""], 1):
-        if line.startswith("#"):
-            if rows:
-                message = gettext_noop(
-                    "%(name)s, line %(line)d: a comment inside a sentence. Is a blank line missing?"
-                )
-                raise refusal(name, number, message)
-            comments.append(line)
-        elif line and not line.isspace():
-            rows.append(line.rstrip().split("\t"))
-        elif rows:
-            block = Block(number - len(rows), comments, rows)
-            _check(block, name)
-            yield block
-            comments, rows = [], []
+    for found in _SENTENCE.finditer(text):
+        comments += found[1].splitlines()
+        if found[2]:
+            line += text.count("\n", place, place := found.start(2))
+            yield Chunk(line, comments, found[2].removesuffix("\n"))
+            comments = []
+
+
+def read_blocks(text: str, name: str) -> Iterator[Block]:
+    return (chunk.block(name) for chunk in read_chunks(text))
 
 
 def _check(block: Block, name: str) -> None:
+    ids = [row[ID] for row in block.rows if len(row) == 10 and all(row) and row[FORM].strip()]
+    if len(ids) == len(block.rows) and ids == _IDS[: len(ids)]:
+        return  # as most are
     words, range_end, range_line = 0, 0, 0
     for line, row in enumerate(block.rows, block.line):
+        if row[ID].startswith("#"):
+            message = gettext_noop(
+                "%(name)s, line %(line)d: a comment inside a sentence. Is a blank line missing?"
+            )
+            raise refusal(name, line, message)
         if len(row) != 10:
             message = gettext_noop(
                 "%(name)s, line %(line)d: %(count)d columns, and CoNLL-U has 10, between tabs."

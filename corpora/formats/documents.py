@@ -11,7 +11,15 @@ import regex
 from lxml import etree, html
 
 from corpora.formats import plain_text
-from corpora.formats.books import AS_UPLOADED, MACHINE, ORIGINS, Book, Entry, tagged_entry
+from corpora.formats.books import (
+    AS_UPLOADED,
+    BLANK_IDS,
+    MACHINE,
+    ORIGINS,
+    Book,
+    Entry,
+    tagged_entry,
+)
 from corpora.formats.containers import DAMAGE, damaged, read_member
 from corpora.formats.decoding import decode
 from corpora.formats.markup import id_of, language_of, parse_xml, text_in
@@ -235,7 +243,8 @@ def read_tei(root: etree._Element, name: str) -> list[Book]:
             )
         else:
             book = _book("TEI", texts, name)
-        book.blank_ids = {id_of(s) for s in own.iter("s") if not text_in(s, "note")}
+        if blank := [id_of(s) for s in own.iter("s") if not text_in(s, "note")]:
+            book.kept[BLANK_IDS] = blank
         stated = own.xpath("string(teiHeader//language/@ident)")
         book.language = language_of(texts[0]) or stated or language_of(own)
         about = {

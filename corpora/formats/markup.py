@@ -8,7 +8,7 @@ import regex
 from lxml import etree
 
 from corpora.language.errors import InputError, gettext_noop
-from corpora.language.folding import one_line
+from corpora.language.folding import normalise, one_line
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _HEAD = 5000
@@ -21,7 +21,7 @@ _FIRST_TAG = regex.compile(
 def head_of(content: bytes) -> str:
     """Its first characters, well enough to know its markup."""
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return content[: 4 * _HEAD].decode("utf-16" if is_wide else "utf-8-sig", "ignore")
+    return normalise(content[: 4 * _HEAD].decode("utf-16" if is_wide else "utf-8-sig", "ignore"))
 
 
 def first_tag(content: bytes) -> str:

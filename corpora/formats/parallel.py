@@ -9,7 +9,16 @@ from typing import NamedTuple
 from lxml import etree
 
 from corpora.formats import pharaoh
-from corpora.formats.books import AS_UPLOADED, GIVEN, ORIGINS, Book, Entry, in_unit, tagged_entry
+from corpora.formats.books import (
+    AS_UPLOADED,
+    BLANK_IDS,
+    GIVEN,
+    ORIGINS,
+    Book,
+    Entry,
+    in_unit,
+    tagged_entry,
+)
 from corpora.formats.decoding import lines_of
 from corpora.formats.tables import find_table
 from corpora.language.codes import named_language
@@ -175,7 +184,9 @@ def linked_books(file: LinkFile, books: Mapping[str, Book]) -> list[Book]:
                 "%(name)s needs “%(text)s”. Upload the link file with both texts."
             )
             raise InputError(message, name=file.name, text=name[:100])
-        units = units_in(file, side, [entry.label for entry in book.entries], book.blank_ids)
+        book.entries = list(book.whole_entries())
+        labels = [entry.label for entry in book.entries]
+        units = units_in(file, side, labels, book.kept.get(BLANK_IDS, ()))
         book.entries = [
             in_unit(e, *unit) if unit else e for e, unit in zip(book.entries, units, strict=True)
         ]

@@ -23,6 +23,7 @@ MEDIA_TYPES = {
 _ROWS_IN_A_SHEET, _ROWS_IN_A_CHUNK = 1_000_000, 1000
 _ROWS_ABOVE_HEADER = 30
 _SEPARATORS = "\t,;|"
+_FENCE = regex.compile(r"\A\s*```\w*(?=\n)|(?<=\n)```\s*\Z")  # as copied from a chat or a wiki
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Cells = tuple[int, list[str]]  # with the line on which they start
@@ -96,7 +97,7 @@ def _text(cell: str) -> str:
 
 def _readings(content: bytes, name: str, language: str) -> Iterator[Iterator[Cells]]:
     """The text cut by each separator in turn: the right one is that which shows the header."""
-    text = decode(content, name, language)
+    text = _FENCE.sub("", decode(content, name, language))
     first_lines = text.split("\n", _ROWS_ABOVE_HEADER)[:_ROWS_ABOVE_HEADER]
     for separator in sorted(_SEPARATORS, key=lambda each: -sum(each in own for own in first_lines)):
         yield _separated(text, separator, name)

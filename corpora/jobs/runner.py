@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+import msgspec
 from django.db import DatabaseError, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -40,7 +41,9 @@ class Memo:
         self._earlier, self._seen = set(stored.split()), list[str]()
 
     def is_new(self, *inputs: object) -> bool:
-        self._seen.append(hashlib.blake2b(repr(inputs).encode(), digest_size=8).hexdigest())
+        self._seen.append(
+            hashlib.blake2b(msgspec.json.encode(inputs, enc_hook=repr), digest_size=8).hexdigest()
+        )
         return self._seen[-1] not in self._earlier
 
     def __str__(self) -> str:

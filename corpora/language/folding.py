@@ -1,17 +1,19 @@
 """Normalisation, done once at import, and the two degrees of folding that serve look-up."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 import regex
 
-_LINE_END = regex.compile(r"\r*\n|[\r\x0b\x0c\x85\u2028]")
+# These three scan whole files, which `re` does five times faster than `regex`.
+_LINE_END = re.compile(r"[\r\x0b\x0c\x85\u2028](?:(?<=\r)\r{0,9}\n)?")
 # Controls and non-characters, which XML forbids, and leftovers of typesetting.
-_INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
 _DIRECTION_MARK = r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
 # Between spaces, a direction mark belongs to no word.
-_LONE_MARKS = regex.compile(rf"{_DIRECTION_MARK}(?<!\S.){_DIRECTION_MARK}*+(?!\S)")
+_LONE_MARKS = re.compile(rf"{_DIRECTION_MARK}(?<!\S.){_DIRECTION_MARK}*+(?!\S)")
 _ARABIC_VOWELS_AND_FORMATTING = regex.compile(r"[\u064b-\u065f\u0670\u0640\p{Cf}]")
 _ACCENTS = regex.compile(r"[\u0300-\u036f\u0653-\u0655]")
 _TYPING_VARIANTS = str.maketrans("’ʼیکٱ٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "''يكا" + "0123456789" * 2)

@@ -59,7 +59,7 @@ def _annotate(sentences: Sequence[Any], viewer: User) -> None:
     for name, own in found.items():
         if own:
             present = layers()[name].presenter(sentences[0].document)
-            found[name] = {word: a._replace(value=present(a.value)) for word, a in own.items()}
+            found[name] = {word: a.with_value(present(a.value)) for word, a in own.items()}
     for sentence in sentences:
         sentence.reviewed = reviewed_layers(sentence, found)
         sentence.annotated_words = [
@@ -161,5 +161,5 @@ class WordCard(Endpoint):
             present = layers()[name].presenter(card.sentence.document)
             for own in card.words:
                 if found := getattr(own, name):
-                    setattr(own, name, found._replace(value=present(found.value)))
+                    setattr(own, name, found.with_value(present(found.value)))
         return Response(CardSerializer(card).data)

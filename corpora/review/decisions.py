@@ -208,7 +208,7 @@ def undo(user: User, batch: Batch, redo: bool = False, only: Decision | None = N
 
 def judged_words(document: Document, sentences: Sequence[Sentence]) -> set[int]:
     """The words that a job may not split anew: those that people or a file have had a say in."""
-    decided = Decision.objects.filter(sentence__in=[sentence.pk for sentence in sentences])
+    decided = Decision.objects.filter(sentence__among=[sentence.pk for sentence in sentences])
     linked = Decision.objects.filter(other_document=document, layer=LINKS, undoes=None)
     split = decided.filter(layer=TEXT, undoes=None).values_list("value", flat=True)
     given = {word[0] for s in sentences if s.given is not None for word in s.packed_words}

@@ -7,7 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from corpora.projects.models import User
 from corpora.review.layers import layers
@@ -24,7 +28,10 @@ class Origin(StrEnum):
     ADJUDICATED = "adjudicated"
 
 
-class Annotation(NamedTuple):
+class Annotation(msgspec.Struct, array_like=True, gc=False):
+    """A book has a million. The first four fields are a row of output, and are decoded from it."""
+
+    word: int
     value: Any
     confidence: float
     evidence: Any  # the machine's, kept for as long as the value is the machine's too
@@ -33,10 +40,15 @@ class Annotation(NamedTuple):
 
     @property
     def by_people(self) -> bool:
-        return self.origin not in (Origin.MACHINE, Origin.GIVEN)
+        return self.origin not in _UNCHECKED
+
+    def with_value(self, value: Any) -> "Annotation":
+        return msgspec.structs.replace(self, value=value)
 
 
 Annotations = dict[int, Annotation]  # by word id
+_decode_rows = msgspec.json.Decoder(list[Annotation]).decode
+_UNCHECKED = Origin.MACHINE, Origin.GIVEN
 _ORIGINS = {origin.value: origin for origin in Origin}
 
 
@@ -52,33 +64,42 @@ def resolve(
     with_machine: bool = True,
 ) -> Annotations:
     """One layer of some sentences of one document, as `viewer` may see it."""
-    scope = {"sentence__in": [s.pk for s in sentences], "layer": layer, "other_document": other}
-    found = {
-        word: Annotation(value, confidence, evidence)
-        for rows in (
-            Output.objects.filter(**scope).values_list("values", flat=True) if with_machine else ()
-        )
-        for word, value, confidence, evidence in rows
-    }
-    name = given_name(layer, other)
-    for sentence in sentences:
-        for word, value, origin in sentence.given.get(name, ()) if sentence.given else ():
-            if isinstance(value, list) and None in value:  # the machine fills what a file left out
+    name, scope = given_name(layer, other), {"layer": layer, "other_document": other}
+    given = [(s, s.given.get(name, ()) if s.given else ()) for s in sentences]
+    found: Annotations = {}
+    if wanted := [s.pk for s, rows in given if with_machine and not _is_whole(s, rows)]:
+        outputs = Output.objects.filter(sentence__among=wanted, **scope)
+        texts = outputs.values_list(Cast("values", TextField()), flat=True)
+        found = {own.word: own for text in texts for own in _decode_rows(text)}
+    for _, rows in given:
+        for word, value, origin in rows:
+            if type(value) is list and None in value:  # the machine fills what a file left out
                 rest = found[word].value if word in found else ()
                 value = [
                     b or "" if a is None else a for a, b in zip_longest(value, rest[: len(value)])
                 ]
-            found[word] = Annotation(value, 1.0, None, _ORIGINS[origin])
+            found[word] = Annotation(word, value, 1.0, None, _ORIGINS[origin])
+    decided = Decision.objects.filter(sentence__among=[s.pk for s in sentences], **scope)
     histories: dict[Any, list[Decision]] = defaultdict(list)
-    for decision in Decision.objects.filter(**scope).select_related("author").order_by("-id"):
+    for decision in decided.select_related("author").order_by("-id"):
         histories[decision.word_id].append(decision)
     for word, history in histories.items():
         if ruling := _ruling(_standing(history), viewer):
             under = found.get(word)
             evidence = under.evidence if under and under.value == ruling.value else None
             origin = Origin.ADJUDICATED if ruling.adjudicates else Origin.PERSON
-            found[word] = Annotation(ruling.value, 1.0, evidence, origin, ruling)
+            found[word] = Annotation(word, ruling.value, 1.0, evidence, origin, ruling)
     return found
+
+
+def _is_whole(sentence: Sentence, given: Sequence[Any]) -> bool:
+    """Whether its file left the machine nothing to say."""
+    return (
+        bool(given)
+        and len(given) == len(sentence.packed_words)
+        and not sentence.edited
+        and not any([type(row[1]) is list and None in row[1] for row in given])  # noqa: C419
+    )
 
 
 def undone_among(newest_first: Iterable[Decision]) -> set[int]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 
+from corpora.formats.books import xpos_in
 from corpora.jobs.runner import Run
 from corpora.review.layers import layer_named
 from corpora.review.resolution import Annotation, resolve
@@ -28,7 +29,7 @@ UNANNOTATED, REVIEWED, NO_RIVAL, SURE, UNSURE = 0, 1, 2, 3, 255
 _WORD_COLUMNS = (*VALUES, "id", "continues", *(f"doubt {name}" for name in LAYERS))
 _SENTENCE_COLUMNS = ("pk", "revision", "size", "theme")
 _LINK_COLUMNS = ("link sentence", "link word", "link document", "link other", "link doubt")
-_BLANK = Annotation(("",) * 4, 0, None)
+_BLANK = Annotation(0, ("",) * 4, 0, None)
 
 
 class Index:
@@ -82,7 +83,7 @@ class _Reader:
         tags, own_tags, senses = (list(map(layers[name].get, ids)) for name in LAYERS)
         analyses = [(own or _BLANK).value for own in tags]
         raw = {
-            int(word): row[0].replace("_", "", row[0] == "_")
+            int(word): xpos_in(row)
             for s in sentences
             for word, row in (s.kept or {}).get("columns", {}).items()
         }
@@ -144,7 +145,7 @@ def _built(document: Document, old: Index | None) -> tuple[dict[str, list[str]],
     parts = [
         reader.read(
             list(
-                document.sentences.filter(pk__in=stale[start : start + BATCH]).defer(
+                document.sentences.filter(pk__among=stale[start : start + BATCH]).defer(
                     "shelved_words"
                 )
             )

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from corpora.language import codes
 from corpora.language.values import Mark, Word
+from corpora.projects.bulk import PackedField
 from corpora.projects.fields import InProject, LineField, Versioned
 from corpora.projects.models import Project
 
@@ -114,15 +115,15 @@ class Sentence(InProject, Versioned):
     number = models.PositiveIntegerField()  # never reused in its document
     label = models.TextField(blank=True)  # the id that its file gave it
     text = models.TextField()
-    packed_words = models.JSONField()
-    packed_marks = models.JSONField(default=list)
+    packed_words = PackedField()
+    packed_marks = PackedField(default=list)
     starts_paragraph = models.BooleanField(default=False)
     starts_chapter = models.BooleanField(default=False)
     aside = models.CharField(max_length=20, blank=True)
     shelved_words = models.JSONField(null=True)  # while it is set aside
     # Annotation that came in the file. For each layer, rows of word id, value and origin.
-    given = models.JSONField(null=True)
-    kept = models.JSONField(null=True)  # the rest of what the file said of it
+    given = PackedField(null=True)
+    kept = PackedField(null=True)  # the rest of what the file said of it
     edited = models.PositiveIntegerField(default=0)  # the document's `edits`, at its last one
     revision = models.PositiveBigIntegerField(default=0)
 
@@ -161,7 +162,7 @@ class Output(models.Model):
     layer = models.CharField(max_length=10)
     other_document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
     model = models.CharField(max_length=100)
-    values = models.JSONField()  # rows of word id, value, confidence, evidence
+    values = PackedField()  # rows of word id, value, confidence, evidence
     least_confidence = models.FloatField()
 
     class Meta:

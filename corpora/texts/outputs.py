@@ -1,9 +1,11 @@
 """Stores machine output."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from corpora.jobs.runner import Run
+from corpora.projects.bulk import insert_rows
 from corpora.texts.models import Document, Output, Sentence
 from corpora.texts.words import touch, unchanged
 
@@ -12,6 +14,7 @@ TEXT, THEMES = "text", "themes"
 CONFIDENCE_DIGITS = 3
 
 Row = list[Any]  # word id, value, confidence, evidence: all as JSON gives them back
+_confidence = itemgetter(2)
 
 
 def row(word_id: int, value: Any, confidence: float, evidence: Any = None) -> Row:
@@ -28,7 +31,7 @@ def save_outputs(
 ) -> None:
     """Write one batch: only what differs, and nothing for sentences edited in the meantime."""
     stored = Output.objects.filter(layer=layer, other_document=other)
-    known = stored.filter(sentence__in=[sentence.pk for sentence, _ in results])
+    known = stored.filter(sentence__among=[sentence.pk for sentence, _ in results])
     before = {pk: rest for pk, *rest in known.values_list("sentence", "model", "values")}
     changed = [
         (s, rows) for s, rows in results if before.get(s.pk) != ([model, rows] if rows else None)
@@ -37,17 +40,13 @@ def save_outputs(
         return
     with run.writing():
         current = unchanged([sentence for sentence, _ in changed])
-        stored.filter(sentence__in=current).delete()
-        Output.objects.bulk_create(
-            Output(
-                sentence_id=sentence.pk,
-                layer=layer,
-                other_document=other,
-                model=model,
-                values=rows,
-                least_confidence=min(each[2] for each in rows),
-            )
-            for sentence, rows in changed
-            if rows and sentence.pk in current
-        )
+        stored.filter(sentence__among=current).delete()
+        shared = {"layer": layer, "other_document_id": other and other.pk, "model": model}
+        made = [
+            shared
+            | {"sentence_id": s.pk, "values": rows, "least_confidence": min(map(_confidence, rows))}
+            for s, rows in changed
+            if rows and s.pk in current
+        ]
+        insert_rows(Output, made)
         touch(document, (sentence for sentence, _ in changed if sentence.pk in current))

@@ -2,15 +2,20 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count, groupby, islice
+from operator import itemgetter
+from typing import Any
 
 from django.db.models import F
 
 from corpora.jobs.runner import Run
 from corpora.language.tokens import token_spans
 from corpora.language.values import Word
+from corpora.projects.bulk import insert_rows
 from corpora.projects.models import Project
 from corpora.texts.models import Document, Removal, Sentence
 from corpora.texts.reading import BATCH
+
+_form = itemgetter(3)
 
 
 def tokens_of(sentence: Sentence) -> list[list[Word]]:
@@ -26,7 +31,7 @@ def touch(document: Document, sentences: Iterable[Sentence] | None) -> int:
     Document.objects.filter(pk=document.pk).update(revision=revision)
     touched = document.sentences.all()
     if sentences is not None:
-        touched = Sentence.objects.filter(pk__in=[sentence.pk for sentence in sentences])
+        touched = Sentence.objects.filter(pk__among=[sentence.pk for sentence in sentences])
     touched.update(revision=revision)
     return revision
 
@@ -45,26 +50,31 @@ def note_removal(document: Document, sentence: Sentence | None = None) -> None:
 
 def unchanged(sentences: Sequence[Sentence]) -> set[int]:
     """The ids of those whose text and words are still as they were read."""
-    rows = Sentence.objects.filter(pk__in=[sentence.pk for sentence in sentences])
-    now = {pk: rest for pk, *rest in rows.values_list("pk", "text", "packed_words")}
-    return {s.pk for s in sentences if now.get(s.pk) == [s.text, s.packed_words]}
+    read = {sentence.pk: sentence for sentence in sentences}
+    revisions = dict(Sentence.objects.filter(pk__among=read).values_list("pk", "revision"))
+    found = {pk for pk, revision in revisions.items() if revision == read[pk].revision}
+    touched = Sentence.objects.filter(pk__among=revisions.keys() - found)
+    return found.union(
+        pk
+        for pk, text, words in touched.values_list("pk", "text", "packed_words")
+        if (text, words) == (read[pk].text, read[pk].packed_words)
+    )
 
 
-def import_sentences(run: Run, document: Document, sentences: Iterable[Sentence]) -> None:
+def import_sentences(run: Run, document: Document, sentences: Iterable[dict[str, Any]]) -> None:
     """Store a new document, which stays invisible until the last write.
 
-    The sentences come with their words, numbered from 1 through the document.
+    The sentences come as their fields, with their words numbered from 1 through the document.
     """
     with run.writing():
         document.sentences.all().delete()  # of an attempt that was cut short
     length, words, waiting = 0, 0, iter(sentences)
     while batch := list(islice(waiting, BATCH)):
         for sentence in batch:
-            sentence.document_id, sentence.position = document.pk, length
-            sentence.number = length = length + 1
-            words += len(sentence.packed_words)
+            sentence |= {"document_id": document.pk, "position": length, "number": length + 1}
+            length, words = length + 1, words + len(sentence["packed_words"])
         with run.writing():
-            Sentence.objects.bulk_create(batch)
+            insert_rows(Sentence, batch)
     with run.writing():
         Document.objects.filter(pk=document.pk).update(
             ready=True,
@@ -77,8 +87,13 @@ def import_sentences(run: Run, document: Document, sentences: Iterable[Sentence]
         touch(document, None)
 
 
-def first_words(text: str, language: str, ids: Iterator[int]) -> list[Word]:
-    return [Word(next(ids), a, b, text[a:b]) for a, b in token_spans(text, language)]
+def first_words(text: str, language: str, ids: Iterator[int]) -> list[tuple[int, int, int, str]]:
+    return [(next(ids), a, b, text[a:b]) for a, b in token_spans(text, language)]
+
+
+def written_tokens(sentence: Sentence) -> list[str]:
+    ends = {start: end for _, start, end, _ in sentence.packed_words}
+    return [sentence.text[start:end] for start, end in ends.items()]
 
 
 def resplit(
@@ -95,17 +110,20 @@ def resplit(
     ids = count(row.values_list("next_word_id", flat=True).get())
     current, changed, growth = unchanged(sentences), [], 0
     for sentence, split in zip(sentences, splits, strict=True):
-        if sentence.pk not in current:
+        before = sentence.packed_words
+        if sentence.pk not in current or split == list(zip(map(_form, before))):
             continue
-        words: list[Word] = []
-        for token, forms in zip(tokens_of(sentence), split, strict=True):
-            if forms == tuple(word.form for word in token) or any(w.id in judged for w in token):
+        words: list[list[Any]] = []
+        for (_, grouped), forms in zip(groupby(before, itemgetter(1)), split, strict=True):
+            token = list(grouped)
+            if forms == tuple(map(_form, token)) or any(word[0] in judged for word in token):
                 words += token
             else:
-                words += [token[0]._replace(id=next(ids), form=form) for form in forms]
-        if words != sentence.words:
-            growth += len(words) - len(sentence.words)
-            sentence.words, sentence.packed_words = words, list(map(list, words))
+                words += [[next(ids), *token[0][1:3], form] for form in forms]
+        if words != before:
+            growth += len(words) - len(before)
+            sentence.packed_words = words
+            vars(sentence).pop("words", None)
             changed.append(sentence)
     if changed:
         # An upsert, since bulk_update builds a CASE that is many times slower.
@@ -113,4 +131,6 @@ def resplit(
             changed, update_conflicts=True, unique_fields=["id"], update_fields=["packed_words"]
         )
         row.update(next_word_id=next(ids), word_count=F("word_count") + growth)
-        touch(document, changed)
+        revision = touch(document, changed)
+        for sentence in changed:
+            sentence.revision = revision

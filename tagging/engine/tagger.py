@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagging.engine import hmm, lattice, perceptron
 from tagging.engine.analyses import best_derivations
@@ -53,12 +54,16 @@ class Tagging:
         return list(self.ranked.posteriors[:, 0].tolist())
 
     @property
-    def runners_up(self) -> list[list[list[Any]]]:
-        """For each word, the next likeliest tags, each with its probability."""
+    def rivals(self) -> tuple[NDArray[np.object_], NDArray[np.float64]]:
+        """(words, places): the next likeliest tags, and their probabilities."""
         others = slice(1, len(self.tagset))
         names = np.array(self.tagset, object)[self.ranked.tags[:, others]]
-        shares = self.ranked.posteriors[:, others].astype(float).round(_DIGITS)
-        return list(np.stack([names, shares], axis=2).tolist())
+        return names, self.ranked.posteriors[:, others].astype(float).round(_DIGITS)
+
+    @property
+    def runners_up(self) -> list[list[list[Any]]]:
+        """For each word, its rivals as pairs."""
+        return list(np.stack(self.rivals, axis=2).tolist())
 
 
 def regrouped(items: Sequence[Item], like: Sequence[Sequence[object]]) -> list[list[Item]]:

@@ -136,7 +136,7 @@ def test_any_file_is_read_whole_or_refused(pieces, name):
         for book in read_files([File(name, "".join(pieces).encode())], "en"):
             for entry in book.sentences():
                 assert all(
-                    entry.passage.text[word.start : word.end].strip() for word in entry.words or ()
+                    entry.passage.text[start:end].strip() for start, end, _ in entry.words or ()
                 )
 
 
@@ -147,3 +147,10 @@ def test_crossing_units_make_a_ladder_that_cuts_none(a, b):
     cuts = ladder_of_units(a, b).cuts
     assert is_rising(cuts) and cuts[-1] == [len(a), len(b)]
     assert not any({*a[:i], *b[:j]} & {*a[i:], *b[j:]} - {None} for i, j in cuts)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_vertical_text_with_any_line_end(line_end):
+    content = "<text>\n<s>\nThe\tDET\tthe\nsea\tNOUN\tsea\n</s>\n</text>\n".replace("\n", line_end)
+    (book,) = read_files([File("a", content.encode())], "en")
+    assert [entry.passage.text for entry in book.sentences()] == ["The sea"]

@@ -14,13 +14,15 @@ from lxml import etree
 from nltk.tag import str2tuple
 from nltk.translate import Alignment as Links
 
-from carmel_site import backups
+from carmel_site import backups, demo
 from corpora.alignment.models import Alignment
 from corpora.exchange import archives, uploads
 from corpora.exchange.exports import FORMATS
+from corpora.jobs.steps import plan
 from corpora.projects.models import Project
 from corpora.review import repair
 from corpora.review.resolution import resolve
+from corpora.search import asking
 from tests.support import (
     DEMO,
     MONEY_BANK,
@@ -78,8 +80,10 @@ def test_export_import_export_gives_the_same_bytes_and_no_new_gold(reviewed, pro
     run_jobs()
     first = exported(reviewed, kind)
     again = imported(project, {"checked": True}, file=first)
-    # The new work waits for wordnets, which these tests lack.
-    assert exported(again, kind).replace("# unfinished = senses\n", "") == first
+    demo.add_demo_senses(again)
+    plan(again.pk)
+    run_jobs()
+    assert exported(again, kind) == first
     sentence, word = find_word(again, "Tall trees", "bank")
     assert not resolve([sentence], "tags")[word].by_people
 
@@ -170,6 +174,7 @@ SIDE = '<doc language="{}"><s id="a">{}</s><s id="b">{}</s><s id="c">Fin</s></do
                 "utf-16"
             )
         },
+        {"a_csv": "```csv\nen,fr\nOne sea,Une mer\nTwo,Deux\n```\n"},
         {"a_en": "One sea\nTwo\n", "a_fr": "Une mer\nDeux"},
         {"a_en-fr_tsv": "One sea\tUne mer\t0-1\nTwo\tDeux\t0-0\n"},
         {
@@ -179,13 +184,25 @@ SIDE = '<doc language="{}"><s id="a">{}</s><s id="b">{}</s><s id="c">Fin</s></do
             '<link xtargets="z;a"/><link xtargets="b;b"/></linkGrp>',
         },
     ],
-    ids=["sheet", "lines", "pharaoh", "intertext"],
+    ids=["sheet", "fenced", "lines", "pharaoh", "intertext"],
 )
 def test_aligned_text_keeps_its_alignment(project, files):
     work = imported(project, {"checked": True}, **files)
     assert exported(work, "csv").splitlines()[1].startswith("One sea,Une mer,checked")
     assert "m" not in Alignment.objects.get().origins
+    assert "`" not in exported(work, "csv")
     assert ('[[1, 2, "checked"]]' in exported(work, "jsonl")) == ("a_en-fr_tsv" in files)
+
+
+def test_a_link_file_may_come_later_and_name_an_empty_sentence(project):
+    work = imported(
+        project, x_xml=SIDE.format("en", "One sea", ""), y_xml=SIDE.format("fr", "Une", "mer")
+    )
+    links = '<link xtargets="a b;a"/><link xtargets=";b"/><link xtargets="c;c"/>'
+    content = f'<linkGrp fromDoc="x.xml" toDoc="y.xml">{links}</linkGrp>'.encode()
+    uploads.upload(None, work, [ContentFile(content, "links.xml")], checked=True)
+    run_jobs()
+    assert exported(work, "csv").splitlines()[1].startswith("One sea,Une mer,checked")
 
 
 def test_a_preview_proposes_and_warns(corpus, api):
@@ -211,13 +228,16 @@ def test_a_preview_proposes_and_warns(corpus, api):
     ]
 
 
-def test_an_archive_moves_a_project_whole(reviewed, project, api, member):
+def test_an_archive_moves_a_project_whole(reviewed, project, api, owner):
     api.post(f"/api/v1/projects/{project.pk}/queues/", {"name": "Q", "layer": "tags"})
+    asking.save_query(owner, project, "Banks", f"q=bank&work={reviewed.pk}")
     first = api.get(f"/api/v1/projects/{project.pk}/archive/").getvalue()
     moved = api.post("/api/v1/archives/", {"file": ContentFile(first, "a.zip")}).json()["id"]
     assert api.get(f"/api/v1/projects/{moved}/archive/").getvalue() == first
     run_jobs()
-    assert exported(Project.objects.get(pk=moved)) == exported(project)
+    copy = Project.objects.get(pk=moved)
+    assert exported(copy) == exported(project)
+    assert copy.saved_queries.get().parameters == f"q=bank&work={copy.works.get().pk}"
     assert (
         api.post("/api/v1/archives/", {"file": ContentFile(first[:-99], "a.zip")}).status_code
         == 400

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from carmel_site import pipeline
 from corpora.alignment.models import Alignment
-from corpora.exchange import uploads
+from corpora.exchange import importing
 from corpora.jobs import queue, runner
 from corpora.jobs.models import Heartbeat, Job
 from corpora.language.errors import Conflict
@@ -105,7 +105,7 @@ def test_a_crash_fails_a_job_and_a_shutdown_returns_it(work, monkeypatch, error,
         raise error
 
     add_text(work, "de", DEMO["en"])
-    monkeypatch.setattr(uploads, "read_document", crash)
+    monkeypatch.setattr(importing, "read_document", crash)
     with suppress(SystemExit):
         runner.run_next()
     assert Job.objects.get().state == state

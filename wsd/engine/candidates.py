@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corpora.language.folding import all_bare
 from corpora.language.kernels import kernel
 from tagging.engine.hashing import Floats, Integers, numbered, starts_of
 from wsd.engine.inventory import PART_OF_SPEECH, Inventory, head_is_last
@@ -131,20 +130,24 @@ class Lexicon:
     def phrases_in(self, passage: Passage) -> Iterator[tuple[int, str]]:
         """Each multiword lemma, and its head. A text with multiword tokens has marked its own."""
         forms, lemmas = (
-            [each.lower() for each in all_bare(own)] + [""]
-            for own in (passage.forms, passage.lemmas)
+            [*map(own.__getitem__, at.tolist()), ""]
+            for own, at in (passage.lower_forms, passage.lower_lemmas)
         )
         sentence = [*passage.sentence.tolist(), -1]
         for text, start, end in zip(
             passage.texts, passage.starts, passage.starts[1:], strict=False
         ):
-            if any(" " in form and form[0].isalpha() for form in forms[start:end]):
+            if any(" " in form and form[0].isalpha() for form in set(forms[start:end])):
                 continue
-            for word, tag in enumerate(passage.tags[start:end], start):
-                if tag not in PART_OF_SPEECH:
-                    continue
-                entry = text.language, lemmas[word], tag
-                known, step = self._phrases_of(entry), _direction(entry)
+            keys = list(zip(lemmas[start:end], passage.tags[start:end], strict=True))
+            heads = {
+                key: (known, _direction(entry))
+                for key in set(keys)
+                if key[1] in PART_OF_SPEECH
+                and (known := self._phrases_of(entry := (text.language, *key)))
+            }
+            for word, key in compress(enumerate(keys, start), map(heads.__contains__, keys)):
+                known, step = heads[key]
                 nearest = known.get(forms[word + step]) or known.get(lemmas[word + step]) or []
                 for words in nearest:
                     places = range(word + step, word + step * len(words), step)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.language.folding import all_bare
 from corpora.language.kernels import kernel
 from tagging.engine.hashing import Floats, Integers, combined, hashes, mix, numbered
 from wsd.engine.inventory import PART_OF_SPEECH
@@ -37,14 +36,9 @@ class Table(NamedTuple):
     weights: Floats
 
 
-def _lower_hashes(words: list[str]) -> Integers:
-    distinct, numbers = numbered(words)
-    return hashes([each.lower() for each in all_bare(distinct)])[numbers]
-
-
 def cues_of(passage: Passage, words: Integers, with_links: bool = False) -> Integers:
     """(words, cues): hashes of neighbours by place, of content words near, and of linked words."""
-    lemmas, forms = _lower_hashes(passage.lemmas), _lower_hashes(passage.forms)
+    lemmas, forms = (hashes(own)[at] for own, at in (passage.lower_lemmas, passage.lower_forms))
     names, tags = numbered(passage.tags)
     is_open = np.array([name in _OPEN_TAGS for name in names], bool)[tags]
     kinds, content = np.where(is_open, hashes(names)[tags], lemmas), np.flatnonzero(is_open)

@@ -90,7 +90,11 @@ def _from_table(content: bytes, name: str, language: str) -> Entries:
     for line, cells in read_table(content, name, COLUMNS, language):
         lemma, part = cells["lemma"], _PARTS.get(fold(cells["part of speech"]).strip("."))
         count = regex.sub(r"[\s,.](?=\d{3}\b)", "", cells.get("frequency", "")) or "0"
-        if not lemma or not part or not regex.fullmatch(r"[0-9]{1,9}(?:[.,][0-9]+)?", count):
+        if (
+            not lemma
+            or not part
+            or not regex.fullmatch(r"[0-9]{1,9}(?:[.,][0-9]+)?(?:[eE][+-]?0?[0-9])?", count)
+        ):
             message = gettext_noop(
                 "%(name)s, line %(line)d: give a lemma, a part of speech (noun, verb, adjective or "
                 "adverb), and for a frequency a number."
@@ -125,7 +129,7 @@ def _from_omw(text: str, name: str, language: str) -> Entries:
             own = _language(language or code or named, name)
             found.senses.append(Sense(own, bare(cells[2].replace("_", " ")), key, 0))
         elif kind == "def":
-            found.definitions.setdefault(key, Definition(cells[-1]))
+            found.definitions.setdefault(key, Definition(" ".join(cells[3:]).strip() or cells[2]))
     return found
 
 

@@ -5,12 +5,13 @@ Then the values, as JSON.
 """
 
 import hashlib
-import json
 import os
+from bisect import bisect_left
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 _WORD = np.dtype("<i8")
@@ -22,8 +23,7 @@ def _hash(key: str) -> int:
 
 def write_table(path: Path, entries: Mapping[str, object]) -> None:
     """Replace the file in one step, so that no reader sees half of it."""
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    rows = sorted((_hash(key), encode(value).encode()) for key, value in entries.items())
+    rows = sorted((_hash(key), msgspec.json.encode(value)) for key, value in entries.items())
     offsets = np.cumsum([0, *(len(value) for _, value in rows)]).tolist()
     partial = path.with_suffix(f".{os.getpid()}.partial")
     try:
@@ -41,13 +41,14 @@ class MappedTable:
         size = int(content[: _WORD.itemsize].view(_WORD)[0])
         index_end = (2 * size + 2) * _WORD.itemsize
         index = content[:index_end].view(_WORD)
-        self._hashes, self._offsets = index[1 : size + 1], index[size + 1 :]
-        self._values = content[index_end:]
+        # Items of a memoryview are plain integers, which are many times faster to get.
+        self._hashes, self._offsets = index[1 : size + 1].data, index[size + 1 :].data
+        self._values = content[index_end:].data
 
     def get(self, key: str) -> Any:
         """The key's value, or None."""
         wanted = _hash(key)
-        row = int(self._hashes.searchsorted(wanted))
+        row = bisect_left(self._hashes, wanted)
         if row == len(self._hashes) or self._hashes[row] != wanted:
             return None
-        return json.loads(self._values[self._offsets[row] : self._offsets[row + 1]].tobytes())
+        return msgspec.json.decode(self._values[self._offsets[row] : self._offsets[row + 1]])

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagging.engine.hashing import Floats, Integers
+from corpora.language.folding import all_bare
+from tagging.engine.hashing import Floats, Integers, numbered
 
 
 class Line(NamedTuple):
@@ -63,6 +64,14 @@ class Passage:
         return list(np.array([text.language for text in self.texts], object)[self.text].tolist())
 
     @cached_property
+    def lower_forms(self) -> tuple[list[str], Integers]:
+        return _lowered(self.forms)
+
+    @cached_property
+    def lower_lemmas(self) -> tuple[list[str], Integers]:
+        return _lowered(self.lemmas)
+
+    @cached_property
     def linked(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
         for word, other in self.links.tolist():
@@ -76,6 +85,12 @@ class Passage:
     def vectors(self) -> Floats | None:
         own = [text.vectors for text in self.texts if text.vectors is not None]
         return np.concatenate(own) if len(own) == len(self.texts) else None
+
+
+def _lowered(words: list[str]) -> tuple[list[str], Integers]:
+    """The distinct words, bare and in lower case, and each word's place among them."""
+    distinct, numbers = numbered(words)
+    return [each.lower() for each in all_bare(distinct)], numbers
 
 
 class Choice(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from corpora.exchange.exports.selection import Selection
@@ -15,7 +16,8 @@ from wsd.layer import themes_of
 
 END = "# end_of_export = yes\n"
 _FROM_FILES = (Origin.GIVEN, Origin.CHECKED)
-_NOTHING_KEPT = ["_"] * 6
+_TIGHT = "SpaceAfter=No"
+_NOTHING_KEPT = "\t".join("_" * 6)
 
 
 def write(selection: Selection) -> Iterator[str]:
@@ -70,9 +72,8 @@ def _usual_origins(sentence: Sentence, layers: dict[str, Annotations]) -> dict[s
     """Where a file gave all of a layer, one comment says so, and its rows stay as they were."""
     found = {}
     for name in layers.keys() & sentence.given if sentence.given else ():
-        origins = {
-            own.origin for word in sentence.packed_words if (own := layers[name].get(word[0]))
-        }
+        known = layers[name]
+        origins = {known[word[0]].origin for word in sentence.packed_words if word[0] in known}
         if len(origins) == 1 and (origin := origins.pop()) in _FROM_FILES:
             found[name] = origin
     return dict(sorted(found.items()))
@@ -85,39 +86,51 @@ def _rows(
     usual: dict[str, Origin],
     code_of: Callable[[int], str],
 ) -> list[str]:
-    words, text, columns = sentence.packed_words, sentence.text + " ", kept.get("columns")
+    words, text = sentence.packed_words, sentence.text + " "
+    ids, _, ends, _ = zip(*words, strict=True) if words else [()] * 4
     # Dependencies count words, so they hold only while the words are those of the file.
     first, size = kept.get("span", (0, 0))
-    is_as_read = bool(size) and [word[0] for word in words] == list(range(first, first + size))
-    nodes = kept.get("nodes", {}) if is_as_read else {}
+    is_as_read = bool(size) and ids == tuple(range(first, first + size))
+    columns = kept.get("columns", {})
+    if not is_as_read:
+        columns = {word: _without_syntax(own) for word, own in columns.items()}
     tags, own_tags, senses = (layers.get(name, {}) for name in (TAGS, XPOS, SENSES))
     quiet = [usual.get(name, Origin.MACHINE) for name in (TAGS, XPOS, SENSES)]
-    lines, inside = list(nodes.get("0", ())), 0
-    for number, (word, start, end, form) in enumerate(words, 1):
-        is_tight = not text[end].isspace()
-        if number < len(words) and number > inside and words[number][1] == start:
-            inside = max(at for at, own in enumerate(words, 1) if own[1] == start)
-            misc = _merged(kept.get("ranges", {}).get(str(word), "_"), ["SpaceAfter=No"] * is_tight)
-            lines.append(f"{number}-{inside}\t{text[start:end]}\t_\t_\t_\t_\t_\t_\t_\t{misc}")
+    shared = {a for a, b in pairwise(ends) if a == b} if len(set(ends)) < len(ends) else set()
+    lines = []
+    for number, (word, _, end, form) in enumerate(words, 1):
         tag, own_tag, sense = tags.get(word), own_tags.get(word), senses.get(word)
-        upos, lemma = (tag.value[0] or "_", tag.value[1] or "_") if tag else "__"
+        value = tag.value if tag else ("", "")
         fields = []
-        if sense or own_tag or (tag and (tag.origin is not quiet[0] or len(tag.value) > 2)):
+        if sense or own_tag or len(value) > 2 or (tag and tag.origin is not quiet[0]):
             fields = _fields(tag, own_tag, sense, quiet)
-        if is_tight and number > inside:
-            fields.append("SpaceAfter=No")
-        row = columns.get(str(word), _NOTHING_KEPT) if columns else _NOTHING_KEPT
-        xpos = code_of(own_tag.value) if own_tag else row[0]
-        syntax = f"{row[2]}\t{row[3]}\t{row[4]}" if is_as_read else "_\t_\t_"
-        misc = (
-            "|".join(fields) or "_"
-            if row[5] == "_"
-            else _merged(row[5], fields, number == len(words))
-        )
-        lines.append(f"{number}\t{form}\t{lemma}\t{upos}\t{xpos}\t{row[1]}\t{syntax}\t{misc}")
-        if nodes:
-            lines += nodes.get(str(number), ())
+        if not text[end].isspace() and end not in shared:
+            fields.append(_TIGHT)
+        rest, _, misc = (
+            columns.get(str(word), _NOTHING_KEPT) if columns else _NOTHING_KEPT
+        ).rpartition("\t")
+        if own_tag:
+            rest = code_of(own_tag.value) + rest[rest.index("\t") :]
+        if misc == "_":
+            misc = "|".join(fields) if fields else misc
+        elif fields != [misc]:
+            misc = _merged(misc, fields, number == len(words))
+        lines.append(f"{number}\t{form}\t{value[1] or '_'}\t{value[0] or '_'}\t{rest}\t{misc}")
+    for end in shared:
+        at = ends.index(end)
+        tight = [_TIGHT] * (not text[end].isspace())
+        misc = _merged(kept.get("ranges", {}).get(str(ids[at]), "_"), tight)
+        token = f"{at + 1}-{at + ends.count(end)}\t{text[words[at][1] : end]}"
+        lines[at] = f"{token}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n{lines[at]}"
+    nodes = kept.get("nodes", {}) if is_as_read else {}
+    for after in sorted(map(int, nodes), reverse=True):
+        lines[after:after] = nodes[str(after)]
     return lines
+
+
+def _without_syntax(columns: str) -> str:
+    xpos, features, _, _, _, misc = columns.split("\t")
+    return f"{xpos}\t{features}\t_\t_\t_\t{misc}"
 
 
 def _fields(

@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 
 from corpora.alignment.parallel import column, link_order
 from corpora.exchange.exports.selection import Selection
+from corpora.formats.books import xpos_in
 from corpora.language.values import Word
 from corpora.review.layers import layer_named
 from corpora.review.resolution import Annotation, resolve, reviewed_layers
@@ -53,8 +54,8 @@ def listed(selection: Selection, document: Document) -> Iterator[list[Listed]]:
         def row(sentence: Sentence, word: Word, layers: Any = layers) -> Row:
             tag, own, sense = (layers[name].get(word.id) for name in (TAGS, XPOS, SENSES))
             upos, lemma, root, pattern = [*(tag.value if tag else ()), "", "", "", ""][:4]
-            raw = (sentence.kept or {}).get("columns", {}).get(str(word.id), "_")[0]
-            xpos = code_of(own.value) if own else raw * (raw != "_")
+            raw = (sentence.kept or {}).get("columns", {}).get(str(word.id), "")
+            xpos = code_of(own.value) if own else xpos_in(raw)
             origins = _origin(tag), _origin(own), _origin(sense)
             confidences = tag and tag.confidence, sense and sense.confidence
             return Row(

@@ -1,0 +1,68 @@
+"""Moves a book's worth of rows through the database faster than Django's own means do."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from django.db import connection, models
+
+
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class _Encoder(json.JSONEncoder):
+    def encode(self, o: Any) -> str:
+        return _as_json(o)
+
+
+class PackedField(models.JSONField):
+    """JSON with a row for each word, which msgspec reads and writes several times faster."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.encoder = _Encoder
+
+    def deconstruct(self) -> Any:
+        name, _, arguments, options = super().deconstruct()
+        del options["encoder"]
+        return name, "django.db.models.JSONField", arguments, options  # the same column
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        return None if value is None else msgspec.json.decode(value)
+
+
+@models.ForeignKey.register_lookup
+@models.BigAutoField.register_lookup
+class Among(models.Lookup):  # type: ignore[type-arg]
+    """`__in` for a batch of ids. Django takes longer to prepare 500 than the database to answer."""
+
+    lookup_name, prepare_rhs = "among", False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} IN ({','.join([f'{pk:d}' for pk in self.rhs]) or 'NULL'})", parameters
+
+
+def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
+    """`bulk_create` without model instances, in half the time. The rows have the same keys."""
+    if not rows:
+        return
+    fields = [field for field in model._meta.fields if not field.primary_key]
+    columns = []
+    for field in fields:
+        values = (
+            [row[field.attname] for row in rows]
+            if field.attname in rows[0]
+            else [field.get_default()] * len(rows)
+        )
+        if isinstance(field, models.JSONField):
+            values = [None if own is None else _as_json(own) for own in values]
+        columns.append(values)
+    names = ",".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    statement = (
+        f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({','.join(['%s'] * len(fields))})"
+    )
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, list(zip(*columns, strict=True)))
