@@ -9,7 +9,8 @@ RUN pip install --no-cache-dir --no-deps /tmp/carmel \
     && install -d -m 700 -o carmel /data
 
 USER carmel
-ENV CARMEL_HOME=/data XDG_CACHE_HOME=/data/cache
+ENV CARMEL_HOME=/data
+RUN carmel prepare
 VOLUME /data
 EXPOSE 8000
 ENTRYPOINT ["carmel"]

@@ -2,14 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV_VERSION := 0.14.0
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+PYTEST = $(BIN)/pytest -n 2 --dist loadgroup $(OPTIONS)
 
-.PHONY: run test lint lock
+.PHONY: run test test-deployed prepare lint lock
 
 run: .venv/requirements.installed
 	$(BIN)/carmel serve --demo --open $(OPTIONS)
 
-test: lint
-	$(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
+test: lint prepare
+	$(PYTEST) --ignore tests/deployed
+
+# Needs PostgreSQL, Redis and docker-compose: see docs/architecture.md.
+test-deployed: prepare
+	$(BIN)/python -m scripts.services $(PYTEST) --ignore tests/deployed
+	$(PYTEST) tests/deployed
+
+prepare: .venv/requirements-dev.installed
+	CARMEL_HOME=.venv/lint-home $(BIN)/carmel prepare
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .
@@ -30,6 +39,7 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv==$(UV_VERSION)
 
 # Without bytecode, every command takes two seconds longer.
-.venv/%.installed: %.lock pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r $< -e .
+.venv/%.installed: %.lock pyproject.toml $(wildcard carmel_site/locale/*/*/*.po) | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r $< -e . \
+		--reinstall-package carmel
 	@touch $@

@@ -11,6 +11,10 @@ x-carmel: &carmel
   volumes:
     - carmel:/data
 
+x-health: &health >-
+  import json, sys, urllib.request as r;
+  sys.exit(not json.load(r.urlopen(r.Request(sys.argv[1], headers={"Host": "localhost"})))[sys.argv[2]])
+
 services:
   web:
     <<: *carmel
@@ -21,7 +25,7 @@ services:
       postgres: { condition: service_healthy }
       redis: { condition: service_healthy }
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://localhost:8000/healthz')"]
+      test: [CMD, python, -c, *health, "http://localhost:8000/healthz", database]
       interval: 5s
       start_period: 60s
 
@@ -30,12 +34,18 @@ services:
     command: serve --only worker
     depends_on:
       web: { condition: service_healthy } # it migrates the database
+    healthcheck:
+      test: [CMD, python, -c, *health, "http://web:8000/healthz", worker]
+      start_period: 60s
 
   beat:
     <<: *carmel
     command: serve --only beat
     depends_on:
       web: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, python, -c, *health, "http://web:8000/healthz", scheduler]
+      start_period: 60s
 
   postgres:
     image: postgres:17

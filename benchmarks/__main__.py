@@ -21,6 +21,7 @@ NAMES = (
     "exchange",
     "search",
     "pipeline",
+    "load",
 )
 
 

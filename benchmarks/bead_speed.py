@@ -6,11 +6,12 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.running import CARMEL, measure, megabytes, timed
+from benchmarks.running import measure, megabytes, timed
 from corpora.alignment.bundled import PROFILES, load_bead_model
 from corpora.alignment.engine.bitext import Bitext, untagged
 from corpora.alignment.engine.sentences import align_sentences
 from scripts.data import installed_encoder
+from scripts.serving import CARMEL
 
 
 def _alone(files: list[Path], profile: str, copies: int) -> str:

@@ -5,9 +5,10 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.running import CARMEL, measure
+from benchmarks.running import measure
 from carmel_site.home import carmel_home
 from corpora.language.encoder import FOLDER_NAME
+from scripts.serving import CARMEL
 
 DEMO = Path(__file__).parents[1] / "carmel_site" / "demo"
 

@@ -16,7 +16,7 @@ def add_borrow(site: Site, project: str, data: Path) -> int:
     return work
 
 
-def _confirmed(item: dict[str, Any]) -> dict[str, Any]:
+def confirmed(item: dict[str, Any]) -> dict[str, Any]:
     words = item["words"]
     if item["layer"] == "senses":
         words = [word for word in words if word["id"] == item["word"]]
@@ -28,7 +28,7 @@ def _fill(site: Site, project: str, ids: list[int]) -> None:
     count = 0
     while count < DECISIONS:
         items = (site.get(f"sentences/{ids.pop()}/items/tags") for _ in range(SENTENCES_IN_A_BATCH))
-        sentences = list(map(_confirmed, items))
+        sentences = list(map(confirmed, items))
         count += site.post(f"{project}/decisions", layer="tags", sentences=sentences)["size"]
 
 
@@ -39,7 +39,7 @@ def _work_through(site: Site, project: str, layer: str) -> list[float]:
     def save_and_show_next() -> None:
         item = shown[-1]
         about = {name: item.get(name) for name in ("layer", "task", "other_document")}
-        site.post(f"{project}/decisions", sentences=[_confirmed(item)], **about)
+        site.post(f"{project}/decisions", sentences=[confirmed(item)], **about)
         shown.append(site.post(f"queues/{made['id']}/next"))
 
     return [milliseconds(save_and_show_next) for _ in range(TASKS)]

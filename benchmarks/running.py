@@ -12,7 +12,6 @@ from typing import NamedTuple, TypeVar
 from carmel_site.apps import tune_collector
 
 Result = TypeVar("Result")
-CARMEL = Path(sys.executable).with_name("carmel")
 
 
 class Cost(NamedTuple):

@@ -68,7 +68,8 @@ def new_site(wordnets: Path | None = None) -> Iterator[Site]:
         django.setup()
         call_command("migrate", verbosity=0)
         if wordnets:
-            from benchmarks.running import CARMEL, measure
+            from benchmarks.running import measure
+            from scripts.serving import CARMEL
 
             measure(CARMEL, "install", "wordnets", "--from", wordnets)
         yield Site()

@@ -16,11 +16,12 @@ import numpy as np
 from django.core.management import call_command
 
 from benchmarks import peer_taggers
-from benchmarks.running import CARMEL, measure, timed
+from benchmarks.running import measure, timed
 from corpora.language.folding import bare
 from corpora.language.values import TaggedWord
 from scripts.data import treebank
 from scripts.padt_names import as_name
+from scripts.serving import CARMEL
 from scripts.train_taggers import changed
 from tagging.bundled import load_tagger
 from tagging.engine.analyses import all_derivations

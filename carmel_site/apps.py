@@ -1,6 +1,6 @@
 import gc
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 
 # A batch of sentences is some 100,000 small lists, none in a cycle. At Python's default of 700,
 # the collector walks them again and again, and takes half of the pipeline's time.
@@ -16,5 +16,6 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         tune_collector()
-        # Importing it makes it the app through which jobs wake a worker.
-        import carmel_site.celery  # noqa: F401
+        if apps.is_installed("corpora.jobs"):
+            # Importing it makes it the app through which jobs wake a worker.
+            import carmel_site.celery  # noqa: F401

@@ -17,10 +17,15 @@ Carmel turns books and their translations into a reviewed, tagged, aligned corpu
   carmel align_words PAIRS …         print word links
   carmel evaluate LAYER GOLD FOUND   score tags, senses, beads or links
   carmel install wordnets|encoder    install a resource
+  carmel prepare                     compile the kernels now
   carmel backup FILE, restore FILE   save the whole instance, and bring it back
   carmel add_user NAME               create an account, and print its API token
 
 `carmel COMMAND --help` explains one. `carmel help` also lists Django's own commands."""
+_FILE_COMMANDS = ("read", "tag", "train_tagger", "align_sentences", "align_words", "evaluate")
+SETTINGS = dict.fromkeys((*_FILE_COMMANDS, "prepare"), "file_settings") | {
+    "process": "scratch_settings"
+}
 
 
 def main() -> None:
@@ -30,8 +35,7 @@ def main() -> None:
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
-    module = "scratch_settings" if command == "process" else "settings"
-    os.environ["DJANGO_SETTINGS_MODULE"] = f"carmel_site.{module}"
+    os.environ["DJANGO_SETTINGS_MODULE"] = f"carmel_site.{SETTINGS.get(command, 'settings')}"
     from django.core.management import execute_from_command_line
 
     try:

@@ -3,7 +3,8 @@
 from itertools import combinations
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Max, Sum
+from django.db.models.functions import Length
 from django.utils.translation import gettext_noop
 
 from corpora.alignment import encoder
@@ -15,11 +16,14 @@ from corpora.jobs.steps import Step
 from corpora.language.codes import TAGGED_LANGUAGES
 from corpora.projects.locking import writing
 from corpora.review.decisions import corrections
-from corpora.texts.models import Document, Work
+from corpora.texts.models import Document, SourceFile, Work
 from corpora.texts.outputs import BEADS, LINKS, SENSES, TAGS
 from tagging.in_use import Taggers
 from wsd.in_use import sense_inputs, themes_name
 from wsd.inventories import wordnet_name
+
+SHORT_WORK = 20_000  # words, in all its documents: each step takes seconds
+BYTES_IN_A_WORD = 5
 
 STEPS = {
     "read": Step(gettext_noop("Split into sentences"), "corpora.exchange.importing.read_document"),
@@ -63,9 +67,18 @@ def plan(work_id: int) -> None:
     if work.binned:
         return
     with writing(work.project_id):
-        planner = Planner(work.project_id, work.pk)
-        _want_steps(planner, work, list(work.documents.all()))
+        documents = list(work.documents.all())
+        planner = Planner(work.project_id, work.pk, _words_in(documents) <= SHORT_WORK)
+        _want_steps(planner, work, documents)
         planner.drop_unwanted()
+
+
+def _words_in(documents: list[Document]) -> int:
+    words = sum(each.word_count for each in documents)
+    if unread := [each for each in documents if not each.ready]:
+        files = SourceFile.objects.filter(document__in=unread)
+        words += files.aggregate(size=Sum(Length("content"), default=0))["size"] // BYTES_IN_A_WORD
+    return int(words)
 
 
 def plan_all() -> None:
@@ -105,8 +118,13 @@ def _want_steps(planner: Planner, work: Work, documents: list[Document]) -> None
             last = planner.want("themes", [work.pk], "", inputs=[themes], needs=[last])
         earlier.append(last)
     if any(each.ready for each in documents) and not settings.IS_SCRATCH:
-        is_held_up = has_senses and last is None
-        planner.want("index", [work.pk], "", needs=[None] * is_held_up, after=earlier)
+        # Corrections may keep the other steps going all day, so it waits only for first runs.
+        first_runs = [job for job in earlier if job and not job.runs]
+        is_held_up = has_senses and last is None and not planner.has("senses", [work.pk])
+        runs = planner.runs_besides("index")
+        planner.want(
+            "index", [work.pk], "", inputs=runs, needs=[None] * is_held_up, after=first_runs
+        )
 
 
 def _want_alignment(

@@ -121,11 +121,12 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1_000_000  # kB; it is replaced after its job, not during it
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+LEASE_SECONDS = max(env.int("CARMEL_LEASE", default=30), 3)
 # A message that waited out its turn behind a long job is dropped, since the next one is on its way.
 CELERY_BEAT_SCHEDULE = {
     name: {"task": task, "schedule": seconds, "options": {"expire_seconds": 2 * seconds}}
     for name, task, seconds in (
-        ("sweep", "corpora.jobs.tasks.sweep", 5),
+        ("sweep", "corpora.jobs.tasks.sweep", max(LEASE_SECONDS // 6, 1)),
         ("count decisions", "corpora.review.tasks.count_decisions", 15),
         ("back up", "carmel_site.tasks.back_up", 900),
     )

@@ -10,40 +10,58 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 logger = logging.getLogger(__name__)
 
 SERVICES = ("web", "worker", "beat")
 SECONDS_TO_STOP = 8
-# A child that dies sooner than this after its start is broken, and starting it again is no help.
+# A child whose first life is shorter than this is broken, and starting it again is no help.
 SHORTEST_LIFE = 10
+SECONDS_BETWEEN_STARTS = 2
+FEWEST_WEB_PROCESSES, MOST_WEB_PROCESSES = 2, 8
+PREPARATION = "preparation"
 
 
 def _command(service: str, listener: socket.socket | None, workers: int) -> list[str]:
-    if service == "web" and listener:
-        options = (
-            "--workers 2 --threads 6 --graceful-timeout 5 --log-level warning --no-control-socket"
+    if service == PREPARATION:
+        arguments = "carmel_site prepare"
+    elif service == "web" and listener:
+        processes = min(max(os.cpu_count() or 1, FEWEST_WEB_PROCESSES), MOST_WEB_PROCESSES)
+        arguments = (
+            f"gunicorn carmel_site.wsgi --bind fd://{listener.fileno()} --workers {processes} "
+            "--threads 6 --preload --graceful-timeout 5 --log-level warning --no-control-socket "
+            "--keep-alive 0"  # or a request is lost if it comes just as its connection times out
         )
-        arguments = f"gunicorn carmel_site.wsgi --bind fd://{listener.fileno()} {options}"
     else:
         arguments = f"celery --quiet --app carmel_site.celery {service} --loglevel WARNING"
     if service == "worker":
+        # One process more, which long jobs leave free.
         arguments += (
-            f" --concurrency {workers} --without-gossip --without-mingle --without-heartbeat"
+            f" --concurrency {workers + 1} --without-gossip --without-mingle --without-heartbeat"
         )
     # -P keeps a user's own files in the working folder from shadowing the packages.
     return [sys.executable, "-P", "-m", *arguments.split()]
 
 
-def _signal_group(child: subprocess.Popen[bytes], number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, number)
+class _Child(NamedTuple):
+    process: subprocess.Popen[bytes]
+    tether: subprocess.Popen[bytes]
+    started: float
+    is_first: bool
+
+    def end(self) -> None:
+        """With all that it started."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        self.tether.communicate()
 
 
 class Supervisor:
     def __init__(self, listener: socket.socket | None, workers: int) -> None:
         self._listener, self._workers = listener, workers
-        self._children: dict[str, tuple[subprocess.Popen[bytes], float]] = {}
+        self._children: dict[str, _Child] = {}
         self._stopping = threading.Event()
 
     def run(self, services: Iterable[str], announce: Callable[[], bool]) -> str | None:
@@ -57,21 +75,29 @@ class Supervisor:
             announced = False
             while not self._stopping.wait(0.2):
                 announced = announced or announce()
-                for service, (child, started) in list(self._children.items()):
-                    if child.poll() is None:
-                        continue
-                    _signal_group(child, signal.SIGKILL)
-                    if child.returncode >= 0 and time.monotonic() - started < SHORTEST_LIFE:
+                for service, child in list(self._children.items()):
+                    if child.process.poll() is not None and not self._follow_up(service, child):
                         return service
-                    logger.warning("The %s process ended, and is started again.", service)
-                    self._start(service)
             return None
         finally:
             self._stop()
 
+    def _follow_up(self, service: str, child: _Child) -> bool:
+        """On a child that has ended. Returns False if it is broken."""
+        age = time.monotonic() - child.started
+        if service == PREPARATION:
+            self._children.pop(service).end()
+        elif child.is_first and child.process.returncode >= 0 and age < SHORTEST_LIFE:
+            return False
+        elif age > SECONDS_BETWEEN_STARTS:
+            logger.warning("The %s process ended, and is started again.", service)
+            child.end()
+            self._start(service)
+        return True
+
     def _start(self, service: str) -> None:
         threads = max((os.cpu_count() or 1) // self._workers, 1)  # jobs share the cores
-        child = subprocess.Popen(
+        process = subprocess.Popen(
             _command(service, self._listener, self._workers),
             stdin=subprocess.DEVNULL,
             pass_fds=[self._listener.fileno()] if service == "web" and self._listener else [],
@@ -79,16 +105,22 @@ class Supervisor:
             process_group=0,
             env={"OMP_NUM_THREADS": str(threads), **os.environ, "CELERY_SKIP_CHECKS": "1"},
         )
-        self._children[service] = child, time.monotonic()
+        # If this process is killed, the pipe closes, and the group frees its port and its jobs.
+        tether = subprocess.Popen(
+            ["/bin/sh", "-c", "read _; kill -s KILL 0"],
+            stdin=subprocess.PIPE,
+            process_group=process.pid,
+        )
+        is_first = service not in self._children
+        self._children[service] = _Child(process, tether, time.monotonic(), is_first)
 
     def _stop(self) -> None:
-        children = [child for child, _ in self._children.values()]
-        for service, (child, _) in self._children.items():
-            # On SIGQUIT a worker drops its jobs, which go back to the queue, and does not wait.
-            child.send_signal(signal.SIGQUIT if service == "worker" else signal.SIGTERM)
+        # On SIGQUIT a worker drops its jobs, which go back to the queue, and does not wait.
+        signals = {"worker": signal.SIGQUIT, PREPARATION: signal.SIGKILL}
+        for service, child in self._children.items():
+            child.process.send_signal(signals.get(service, signal.SIGTERM))
         deadline = time.monotonic() + SECONDS_TO_STOP
-        for child in children:
+        for child in self._children.values():
             with suppress(subprocess.TimeoutExpired):
-                child.wait(max(deadline - time.monotonic(), 0))
-            _signal_group(child, signal.SIGKILL)
-            child.wait()
+                child.process.wait(max(deadline - time.monotonic(), 0))
+            child.end()

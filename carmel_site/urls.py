@@ -24,6 +24,7 @@ from wsd import views as wsd
 
 _PASSWORD_PAGE = "accounts/password.html"
 
+handler500 = overview.server_error
 urlpatterns = [
     path("api/v1/", include("carmel_site.api_urls")),
     path("healthz", jobs.healthz),

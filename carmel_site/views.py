@@ -1,10 +1,14 @@
 """The pages that show several apps at once: a project's, a work's, and the API's."""
 
+import sys
 from collections.abc import Iterable
+from http import HTTPStatus
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.request import Request
 
@@ -13,8 +17,9 @@ from corpora.alignment import maps
 from corpora.alignment.models import Alignment
 from corpora.jobs.models import Job, State
 from corpora.projects.models import Project
+from corpora.projects.outages import outage_of
 from corpora.projects.permissions import abilities, find
-from corpora.projects.web import SignedInRequest, form_page
+from corpora.projects.web import SignedInRequest, explain, form_page
 from corpora.texts import catalogue
 from corpora.texts.forms import WorkForm
 from corpora.texts.models import Work
@@ -60,6 +65,17 @@ def _context(
         "is_busy": any(job.is_active for job in jobs),
         "how_to_install": wordnets.HOW_TO_INSTALL if lacks_wordnets else None,
     }
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Asks nothing of the database, which may be what failed."""
+    outage = outage_of(sys.exception())
+    status = HTTPStatus.SERVICE_UNAVAILABLE if outage else HTTPStatus.INTERNAL_SERVER_ERROR
+    unknown = gettext("Something went wrong on the server. Its log has the details.")
+    reason = explain(outage) if outage else unknown
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": reason}, status=status)
+    return HttpResponse(render_to_string("403.html", {"exception": reason}), status=status)
 
 
 class ApiBrowser(SpectacularSwaggerSplitView):

@@ -2,13 +2,17 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.management.color import no_style
+from django.db import connection
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from carmel_site import demo
+from carmel_site.backups import saved_models
 from corpora.projects import accounts, membership
-from corpora.projects.models import User
+from corpora.projects.models import Project, User
 from corpora.texts import catalogue
+from corpora.texts.models import Work
 from tests.support import DEMO, add_text, run_jobs, write_nltk_data
 from tests.tiny_encoder import write_checkpoint
 from wsd import wordnets
@@ -28,6 +32,14 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI") and NO_DATA not in str(report.longrepr):
         report.outcome = "failed"
     return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process runs all the browser's tests, on one site. They take longest, and start first."""
+    for item in items:
+        if "site" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.xdist_group("browser"))
 
 
 @pytest.fixture(scope="session")
@@ -59,6 +71,10 @@ def home(settings, tmp_path, monkeypatch):
 
 @pytest.fixture
 def owner(db, home):
+    """Ids start from 1 in every test. SQLite's do so by themselves."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'")
     return User.objects.create_user("owner", password="quiet-harbour-7")
 
 
@@ -82,13 +98,32 @@ def work(owner, project):
     return catalogue.create_work(owner, project, title="A letter", author="Model-written")
 
 
+@pytest.fixture(scope="session")
+def corpus_rows():
+    """By model, what the pipeline wrote the first time. Loading it is ten times faster."""
+    return {}
+
+
 @pytest.fixture
-def corpus(work):
+def corpus(work, corpus_rows):
     """The demo's English and French, through the whole pipeline."""
+    assert (work.pk, work.project_id) == (1, 1)
+    if corpus_rows:
+        # Caches tell one database from another by when its project was created.
+        Project.objects.update(**corpus_rows[Project][0] | {"created": work.project.created})
+        for model in corpus_rows.keys() - {Project}:
+            model._base_manager.bulk_create(model(**row) for row in corpus_rows[model])
+        with connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(corpus_rows)):
+                cursor.execute(statement)
+        return work
     demo.add_demo_senses(work)
     for language in ("en", "fr"):
         add_text(work, language, DEMO[language])
     run_jobs()
+    for model in saved_models():
+        if model is Project or (model._meta.app_label != "projects" and model is not Work):
+            corpus_rows[model] = list(model._base_manager.values())
     return work
 
 

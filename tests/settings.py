@@ -13,7 +13,9 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 from carmel_site.settings import *  # noqa: E402, F403
 from carmel_site.settings import env  # noqa: E402
 
+CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
 if "CARMEL_TEST_DATABASE_URL" in os.environ:
     DATABASES = {"default": env.db_url("CARMEL_TEST_DATABASE_URL")}
-CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
+    CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = env.str("CARMEL_TEST_REDIS_URL"), "redis"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -9,7 +9,6 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
 from corpora.language.errors import Refusal
-from corpora.projects.web import explain
 
 
 class CarmelCommand(BaseCommand):
@@ -25,7 +24,7 @@ class CarmelCommand(BaseCommand):
         try:
             return super().execute(*args, **options)
         except Refusal as refusal:
-            raise CommandError(explain(refusal)) from refusal
+            raise CommandError(str(refusal)) from refusal
         except OperationalError as error:
             raise CommandError(
                 f"The database cannot be used: {' '.join(str(error).split())}"

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from corpora.alignment import encoder
 from corpora.alignment.fixing import MOST_BEADS, alignment_of, set_beads
+from corpora.alignment.installing import request_install
 from corpora.alignment.lexicon import LexiconView
 from corpora.alignment.models import Alignment
 from corpora.language.codes import language_code
@@ -39,7 +40,7 @@ class InstallEncoder(Endpoint):
     @extend_schema(request=None, responses={202: None})
     def post(self, request: Request, pk: int) -> Response:
         """For administrators: install the encoder, as a job of this project."""
-        encoder.request_install(self.user, self.find(Project))
+        request_install(self.user, self.find(Project))
         return Response(status=HTTPStatus.ACCEPTED)
 
 

@@ -10,15 +10,12 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from filelock import FileLock
 
-from corpora.jobs import queue
 from corpora.language.encoder import FOLDER_NAME, LINK_LAYERS
 from corpora.language.errors import InputError, ResourceMissing, gettext_noop
-from corpora.projects.locking import writing
-from corpora.projects.models import Project, User
-from corpora.projects.permissions import require_administrator
 
 if TYPE_CHECKING:
     from corpora.language.encoder.model import Encoder
+    from corpora.projects.models import Project
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -37,12 +34,12 @@ def is_installed() -> bool:
     return bool(installed_name())
 
 
-def profile_of(project: Project) -> str:
+def profile_of(project: "Project") -> str:
     """`best` falls back to `fast` until the encoder is there."""
     return str(project.profile) if is_installed() else "fast"
 
 
-def link_method_of(project: Project) -> str:
+def link_method_of(project: "Project") -> str:
     return "clues" if project.links_by_clues else profile_of(project)
 
 
@@ -124,10 +121,3 @@ def _not_downloaded(reason: str) -> ResourceMissing:
         reason=reason,
         model=REPOSITORY,
     )
-
-
-def request_install(user: User, project: Project) -> None:
-    """The button. The encoder serves every project, so only an administrator may press it."""
-    require_administrator(user)
-    with writing(project.pk):
-        queue.run_once(project.pk, "encoder")

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from corpora.alignment import encoder, forms
+from corpora.alignment.installing import request_install
 from corpora.alignment.lexicon import LexiconView, language_pairs
 from corpora.language.codes import direction
 from corpora.projects.models import Project
@@ -42,7 +43,7 @@ def methods(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def install_encoder(request: SignedInRequest, pk: int) -> HttpResponse:
-    encoder.request_install(request.user, find(request.user, Project, pk))
+    request_install(request.user, find(request.user, Project, pk))
     return redirect("project", pk)
 
 

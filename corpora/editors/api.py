@@ -12,7 +12,7 @@ from corpora.editors import items
 from corpora.projects.models import Project, User
 from corpora.projects.permissions import Permission, require, visible
 from corpora.projects.rest import Children, Editable, Endpoint, VersionedSerializer, id_field
-from corpora.review import history, queues
+from corpora.review import claims, history, queues
 from corpora.review.agreement import agreement_of
 from corpora.review.api import BatchSerializer
 from corpora.review.models import Batch, Comment, Order, Queue, Task
@@ -63,7 +63,7 @@ class NextItem(Endpoint):
                 is_open=False, sentence__aside="", sentence__document__work__binned=None
             ).first()
         else:
-            task = queues.next_task(self.user, queue, given["skip"])
+            task = claims.next_task(self.user, queue, given["skip"])
         if not task:
             return Response(status=HTTPStatus.NO_CONTENT)
         return Response(

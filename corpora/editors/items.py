@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.http import Http404
 
 from corpora.alignment.fixing import alignment_between, placed
@@ -55,7 +56,7 @@ def _words(sentences: Sequence[Sentence]) -> list[Item]:
 
 
 def _state(found: Annotation | None, value: Any) -> Item:
-    author = found.decision.author.username if found and found.decision else None
+    author = found.decision.author if found and found.decision else None
     return {
         "value": value,
         "confidence": found and found.confidence,
@@ -220,6 +221,15 @@ def _opinions(task: Task, layer: str) -> dict[str, Any]:
     return {name: placed(alignment, own[None].value) for name, own in answers.items() if alignment}
 
 
+def _neighbours(sentence: Sentence, layer: str) -> Item:
+    own = sentence.document.sentences
+    ids = (own.all() if layer == TEXT else own.filter(aside="")).values_list("pk", flat=True)
+    return {
+        "previous": ids.filter(position__lt=sentence.position).order_by("-position").first(),
+        "next": ids.filter(position__gt=sentence.position).first(),
+    }
+
+
 def item_of(
     user: User,
     sentence: Sentence,
@@ -231,6 +241,7 @@ def item_of(
     rules, partner = layer_named(layer), None
     if not sentence.document.ready:
         raise Http404
+    prefetch_related_objects([sentence.document.work], "documents")
     if sentence.aside and layer != TEXT:
         raise InputError(gettext_noop("This is set aside. Bring it back first."))
     if rules.has_other_document:
@@ -246,8 +257,6 @@ def item_of(
             else _tags(user, sentence, layer)
         )
     document = sentence.document
-    shown = document.sentences.all() if layer == TEXT else document.sentences.filter(aside="")
-    ids = shown.values_list("pk", flat=True)
     comments = sentence.comments.values_list("pk", "author__username", "text", "word_id")
     is_judge = (
         task
@@ -268,8 +277,7 @@ def item_of(
         "other_document": partner and partner.pk,
         "task": task and task.pk,
         "is_one_word": bool(task and task.word_id),
-        "previous": ids.filter(position__lt=sentence.position).order_by("-position").first(),
-        "next": ids.filter(position__gt=sentence.position).first(),
+        **({"previous": None, "next": None} if task else _neighbours(sentence, layer)),
         "comments": [
             dict(zip(("id", "author", "text", "word"), row, strict=True)) for row in comments
         ],

@@ -35,6 +35,7 @@ class Job(InProject):
     arguments = models.JSONField()
     subject = models.TextField()
     inputs = models.CharField(max_length=64)  # a digest of all that the result depends on
+    is_short = models.BooleanField(default=False)  # it may pass long ones that fill the workers
     runs = models.PositiveIntegerField(default=0)  # how often it has been done
 
     state = models.CharField(max_length=10, choices=State, db_index=True)

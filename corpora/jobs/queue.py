@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from kombu.exceptions import KombuError
+from kombu.exceptions import ChannelError, KombuError
 
 from corpora.jobs.models import ACTIVE, Job, State
 from corpora.jobs.steps import plan, step_of
@@ -25,7 +25,7 @@ def wake_worker() -> None:
     """A lost message loses nothing: the sweep sends another."""
     try:
         current_app.send_task("corpora.jobs.tasks.run_job", retry=False)
-    except (KombuError, OSError) as error:
+    except (KombuError, ChannelError, OSError) as error:
         logger.warning("No worker could be woken: %s", error)
 
 
@@ -45,13 +45,17 @@ class Planner:
     Use it inside `writing`, asking for each step after those that it depends on.
     """
 
-    def __init__(self, project_id: int, work_id: int | None) -> None:
+    def __init__(self, project_id: int, work_id: int | None, is_short: bool = False) -> None:
         self._owner = {"project_id": project_id, "work_id": work_id}
+        self._is_short = is_short
         self._jobs = {job.key: job for job in Job.objects.filter(**self._owner)}
         self._wanted: set[str] = set()
 
     def has(self, kind: str, arguments: Sequence[int | str]) -> bool:
         return _key(kind, arguments) in self._jobs
+
+    def runs_besides(self, kind: str) -> list[tuple[str, int]]:
+        return [(key, job.runs) for key, job in self._jobs.items() if job.kind != kind]
 
     def want(
         self,
@@ -85,6 +89,7 @@ class Planner:
                 arguments=list(arguments),
                 subject=subject,
                 inputs=digest,
+                is_short=self._is_short,
                 state=State.QUEUED,
                 queued=timezone.now(),
             )
@@ -93,7 +98,7 @@ class Planner:
             row.update(subject=subject)
         # A running job keeps its old digest, and so is found stale when it ends.
         if job.inputs != digest and job.state != State.RUNNING:
-            _requeue(row.exclude(state=State.RUNNING), inputs=digest)
+            _requeue(row.exclude(state=State.RUNNING), inputs=digest, is_short=self._is_short)
             job.state = State.QUEUED
         return job
 

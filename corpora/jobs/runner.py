@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 import msgspec
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -20,10 +21,11 @@ from corpora.jobs.models import Job, State
 from corpora.jobs.steps import plan, step_of
 from corpora.language.errors import Refusal, ResourceMissing, gettext_noop
 from corpora.projects.locking import writing
+from corpora.projects.outages import outage_of
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 MOST_ATTEMPTS = 3
 SECONDS_BETWEEN_REPORTS = 0.3
 
@@ -89,18 +91,19 @@ def runnable() -> QuerySet[Job]:
     return Job.objects.filter(Q(state=State.QUEUED) | abandoned).order_by("queued", "id")
 
 
-def _next_in_turn() -> Job | None:
+def _next_in_turn(only_short: bool) -> Job | None:
     """The one that has waited longest, of the works that have the fewest jobs running."""
     running = Job.objects.filter(state=State.RUNNING, lease_ends__gte=timezone.now())
     busy = Counter(running.values_list("project", "work_id"))
-    waiting = runnable().values_list("pk", "project", "work_id")
+    allowed = runnable().filter(is_short=True) if only_short else runnable()
+    waiting = allowed.values_list("pk", "project", "work_id")
     first = min(waiting, key=lambda row: busy[row[1:]], default=None)
     return Job.objects.filter(pk=first[0]).first() if first else None
 
 
-def claim() -> Job | None:
+def claim(only_short: bool = False) -> Job | None:
     """Take the next job. Of two workers that try, one gets it."""
-    while job := _next_in_turn():
+    while job := _next_in_turn(only_short):
         lease, now = uuid.uuid4(), timezone.now()
         runnable().filter(pk=job.pk).update(
             state=State.RUNNING,
@@ -114,9 +117,9 @@ def claim() -> Job | None:
     return None
 
 
-def run_next(watcher: Watcher | None = None) -> bool:
+def run_next(watcher: Watcher | None = None, only_short: bool = False) -> bool:
     """Run one job. Returns whether there was one."""
-    job = claim()
+    job = claim(only_short)
     if job is None:
         return False
     run = Run(job, watcher)
@@ -137,7 +140,9 @@ def run_next(watcher: Watcher | None = None) -> bool:
 def _attempt(run: Run) -> tuple[State, Refusal | None]:
     job = run.job
     if job.attempts > MOST_ATTEMPTS:
-        message = gettext_noop("Its worker died %(times)d times. It may have run out of memory.")
+        message = gettext_noop(
+            "It was cut off %(times)d times. The server may lack memory or disk space."
+        )
         return State.FAILED, Refusal(message, times=MOST_ATTEMPTS)
     try:
         with repeating(run.renew, LEASE.total_seconds() / 4):
@@ -150,12 +155,15 @@ def _attempt(run: Run) -> tuple[State, Refusal | None]:
     except Refusal as refusal:
         return State.WAITING if isinstance(refusal, ResourceMissing) else State.FAILED, refusal
     except Exception as error:
+        if not connection.in_atomic_block:
+            connection.close_if_unusable_or_obsolete()
         run.renew()  # if its document was removed, so was the job, and nothing has failed
         logger.exception("Job %s failed.", job.key)
-        if isinstance(error, DatabaseError) and job.attempts < MOST_ATTEMPTS:
+        outage = outage_of(error)
+        if (outage or isinstance(error, DatabaseError)) and job.attempts < MOST_ATTEMPTS:
             return State.QUEUED, None
         message = gettext_noop("An unexpected error (%(kind)s). The server's log has the details.")
-        return State.FAILED, Refusal(message, kind=type(error).__name__)
+        return State.FAILED, outage or Refusal(message, kind=type(error).__name__)
     return State.DONE, None
 
 

@@ -1,35 +1,16 @@
 """The one way in which engines compile their inner loops."""
 
-import hashlib
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import platformdirs
 from llvmlite import ir
+
+from corpora.language.cache import kernel_folder
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-# For what is compiled from the installed code, and so is the same for every CARMEL_HOME.
-CACHE = platformdirs.user_cache_path("carmel")
-
-
-def _cache_folder() -> Path:
-    """A writable folder named by the engines' sources.
-
-    numba's own cache sits beside the code, which may be read-only, and does not notice when a
-    kernel that another one calls has changed.
-    """
-    root = Path(__file__).parents[2]
-    digest = hashlib.sha256()
-    for package in ("corpora", "tagging", "wsd"):
-        for source in sorted((root / package).glob("**/engine/*.py")):
-            digest.update(source.read_bytes())
-    return CACHE / "kernels" / digest.hexdigest()[:16]
-
-
-os.environ["NUMBA_CACHE_DIR"] = str(_cache_folder())
+os.environ["NUMBA_CACHE_DIR"] = str(kernel_folder())
 
 import numba  # noqa: E402  (it reads the variable as it is imported)
 

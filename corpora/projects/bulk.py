@@ -1,7 +1,7 @@
 """Moves a book's worth of rows through the database faster than Django's own means do."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -33,6 +33,11 @@ class PackedField(models.JSONField):
         return None if value is None else msgspec.json.decode(value)
 
 
+def listed(ids: Iterable[int]) -> str:
+    """As SQL. Anything but an integer is refused."""
+    return f"({','.join([f'{pk:d}' for pk in ids]) or 'NULL'})"
+
+
 @models.ForeignKey.register_lookup
 @models.BigAutoField.register_lookup
 class Among(models.Lookup):  # type: ignore[type-arg]
@@ -42,7 +47,7 @@ class Among(models.Lookup):  # type: ignore[type-arg]
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} IN ({','.join([f'{pk:d}' for pk in self.rhs]) or 'NULL'})", parameters
+        return f"{column} IN {listed(self.rhs)}", parameters
 
 
 def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
@@ -66,3 +71,16 @@ def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> No
     )
     with connection.cursor() as cursor:
         cursor.executemany(statement, list(zip(*columns, strict=True)))
+
+
+def analyse(*changed: type[models.Model]) -> None:
+    """After many writes. Until it has sampled new rows, PostgreSQL may plan for an empty table."""
+    for model in changed if connection.vendor == "postgresql" else ():
+        keys = [
+            f
+            for f in model._meta.fields
+            if not isinstance(f, models.JSONField) and f.name != "text"
+        ]
+        names = ",".join(connection.ops.quote_name(str(field.column)) for field in keys)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table} ({names})")

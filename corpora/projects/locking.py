@@ -5,14 +5,16 @@ from contextlib import contextmanager, suppress
 
 from django.db import connection, transaction
 
-from corpora.projects.models import Project
-
 
 @contextmanager
 def writing(project_id: int) -> Iterator[None]:
     """One writer at a time in a project, on PostgreSQL as on SQLite: no races, no deadlocks."""
     with transaction.atomic():
-        list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values("pk"))
+        if connection.vendor == "postgresql":  # SQLite has locked the whole file by now
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "SELECT 1 FROM projects_project WHERE id = %s FOR NO KEY UPDATE", [project_id]
+                )
         yield
 
 

@@ -25,7 +25,7 @@ class AnnotationSerializer(serializers.Serializer[Annotation]):
     confidence = serializers.FloatField()
     origin = serializers.ChoiceField(list(Origin))
     decision = serializers.IntegerField(source="decision.pk", allow_null=True)
-    author = serializers.CharField(source="decision.author.username", allow_null=True)
+    author = serializers.CharField(source="decision.author", allow_null=True)
 
 
 class WordSerializer(serializers.Serializer[Any]):
@@ -39,6 +39,20 @@ class WordSerializer(serializers.Serializer[Any]):
 class PlacedWordSerializer(WordSerializer):
     start = serializers.IntegerField(help_text="Of its token, in code points.")
     end = serializers.IntegerField()
+
+    def to_representation(self, instance: dict[str, Any]) -> dict[str, Any]:
+        """By hand, since a page has thousands of words, and nested fields take 80 µs for each."""
+        return instance | {
+            name: {
+                "value": own.value,
+                "confidence": own.confidence,
+                "origin": own.origin,
+                "decision": own.decision and own.decision.pk,
+                "author": own.decision and own.decision.author,
+            }
+            for name, own in instance.items()
+            if type(own) is Annotation
+        }
 
 
 class SentenceSerializer(serializers.ModelSerializer[Sentence]):

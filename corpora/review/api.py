@@ -1,13 +1,14 @@
 from http import HTTPStatus
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.projects.models import Project
-from corpora.projects.permissions import find
+from corpora.projects.permissions import visible
 from corpora.projects.rest import Endpoint, id_field, version_field
 from corpora.review import decisions, repair
 from corpora.review.models import Batch, Decision, Task
@@ -27,7 +28,8 @@ class MannerSerializer(serializers.Serializer[Any]):
     task = id_field(default=None, allow_null=True, help_text="The one that this answers.")
 
     def validate_task(self, pk: int | None) -> Task | None:
-        return find(self.context["request"].user, Task, pk) if pk else None
+        tasks = visible(self.context["request"].user, Task).select_related("queue")
+        return get_object_or_404(tasks, pk=pk) if pk else None
 
 
 class _LayerSerializer(MannerSerializer):

@@ -55,7 +55,9 @@ def decide_all(
     manner = manner.checked(user, project_id, layer)
     with writing(project_id):
         own = Sentence.objects.filter(document__work__project=project_id, document__ready=True)
-        sentences = own.select_related("document__work").in_bulk([c.sentence for c in changes])
+        sentences = own.select_related("document__work__project").in_bulk(
+            [c.sentence for c in changes]
+        )
         by_document = defaultdict(list)
         for change in changes:
             sentence = sentences.get(change.sentence)
@@ -165,7 +167,7 @@ def record(user: User, made: Sequence[Decision], manner: Manner, **fields: Any) 
 
 def review_task(task: Task) -> None:
     """Open or close it, by the answers that stand."""
-    answered = task.batches.filter(stands=True).values("author").distinct().order_by().count()
+    answered = len(set(task.batches.filter(stands=True).values_list("author")))
     Task.objects.filter(pk=task.pk).update(is_open=answered < task.queue.copies)
 
 

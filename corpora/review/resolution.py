@@ -10,13 +10,12 @@ from itertools import zip_longest
 from typing import Any
 
 import msgspec
-from django.db.models import TextField
-from django.db.models.functions import Cast
 
 from corpora.projects.models import User
 from corpora.review.layers import layers
 from corpora.review.models import Decision
-from corpora.texts.models import Document, Output, Sentence, documents_of
+from corpora.review.rows import Ruling, decisions_on, outputs_of
+from corpora.texts.models import Document, Sentence, documents_of
 from corpora.texts.reading import BATCH
 
 
@@ -36,7 +35,7 @@ class Annotation(msgspec.Struct, array_like=True, gc=False):
     confidence: float
     evidence: Any  # the machine's, kept for as long as the value is the machine's too
     origin: Origin = Origin.MACHINE
-    decision: Decision | None = None
+    decision: Ruling | None = None
 
     @property
     def by_people(self) -> bool:
@@ -64,12 +63,11 @@ def resolve(
     with_machine: bool = True,
 ) -> Annotations:
     """One layer of some sentences of one document, as `viewer` may see it."""
-    name, scope = given_name(layer, other), {"layer": layer, "other_document": other}
+    name = given_name(layer, other)
     given = [(s, s.given.get(name, ()) if s.given else ()) for s in sentences]
     found: Annotations = {}
     if wanted := [s.pk for s, rows in given if with_machine and not _is_whole(s, rows)]:
-        outputs = Output.objects.filter(sentence__among=wanted, **scope)
-        texts = outputs.values_list(Cast("values", TextField()), flat=True)
+        texts = outputs_of(wanted, layer, other)
         found = {own.word: own for text in texts for own in _decode_rows(text)}
     for _, rows in given:
         for word, value, origin in rows:
@@ -79,9 +77,8 @@ def resolve(
                     b or "" if a is None else a for a, b in zip_longest(value, rest[: len(value)])
                 ]
             found[word] = Annotation(word, value, 1.0, None, _ORIGINS[origin])
-    decided = Decision.objects.filter(sentence__among=[s.pk for s in sentences], **scope)
-    histories: dict[Any, list[Decision]] = defaultdict(list)
-    for decision in decided.select_related("author").order_by("-id"):
+    histories: dict[int, list[Ruling]] = defaultdict(list)
+    for decision in decisions_on([s.pk for s in sentences], layer, other):
         histories[decision.word_id].append(decision)
     for word, history in histories.items():
         if ruling := _ruling(_standing(history), viewer):
@@ -102,20 +99,22 @@ def _is_whole(sentence: Sentence, given: Sequence[Any]) -> bool:
     )
 
 
-def undone_among(newest_first: Iterable[Decision]) -> set[int]:
+def undone_among(newest_first: Iterable[Decision | Ruling]) -> set[int]:
     """The ids of the decisions whose latest undoing has not been redone."""
     latest = {each.undoes_id: each.redoes for each in reversed(list(newest_first))}
     return {pk for pk, redoes in latest.items() if pk and not redoes}
 
 
-def _standing(newest_first: list[Decision]) -> list[Decision]:
+def _standing(newest_first: list[Ruling]) -> list[Ruling]:
     if len(newest_first) == 1:
         return newest_first
     undone = undone_among(newest_first)
     return [each for each in newest_first if not each.undoes_id and each.pk not in undone]
 
 
-def _ruling(newest_first: list[Decision], viewer: User | None) -> Decision | None:
+def _ruling(newest_first: list[Ruling], viewer: User | None) -> Ruling | None:
+    if len(newest_first) == 1 and not newest_first[0].blind:
+        return newest_first[0]
     blind = {d.author_id: d for d in reversed(newest_first) if d.blind}.values()
     agreed = len(blind) > 1 and len({repr(decision.value) for decision in blind}) == 1
     shown = [

@@ -40,6 +40,10 @@ class ConcordanceSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField()
     next = serializers.CharField(allow_null=True)
     results = LineSerializer(many=True)
+    preparing = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="New documents that were left out, as jobs are still at work on them.",
+    )
 
 
 class StatisticsSerializer(serializers.Serializer[Any]):
@@ -51,12 +55,13 @@ class Concordance(Endpoint):
     @extend_schema(parameters=[asking.Question], responses=ConcordanceSerializer)
     def get(self, request: Request, pk: int) -> Response:
         project, given = self.find(Project), checked_query(asking.Question, request.query_params)
-        answer = asking.Answer(project, given)
+        answer = asking.Answer(project, given, waits=False)
         later = replace_query_param(request.build_absolute_uri(), "page", given["page"] + 1)
         found = {
             "count": answer.count,
             "next": later if answer.has_next else None,
             "results": answer.lines(),
+            "preparing": [each.pk for each in answer.search.corpus.preparing],
         }
         return Response(ConcordanceSerializer(found).data)
 

@@ -57,19 +57,21 @@ class Listing(Filters):
     page_size = _number(1, MOST_LINES, 100)
 
 
-def texts_for(project: Project, given: dict[str, Any]) -> tuple["Corpus", list["Text"]]:
+def texts_for(
+    project: Project, given: dict[str, Any], waits: bool = True
+) -> tuple["Corpus", list["Text"]]:
     from corpora.search.corpus import Corpus
 
-    corpus = Corpus(project)
+    corpus = Corpus(project, waits)
     return corpus, corpus.chosen(**{name: given[name] for name in _FILTERS if name in given})
 
 
 class Answer:
-    def __init__(self, project: Project, given: dict[str, Any]) -> None:
+    def __init__(self, project: Project, given: dict[str, Any], waits: bool = True) -> None:
         from corpora.search.searching import Search
 
         self._given = given
-        self.search = Search(*texts_for(project, given), given["q"])
+        self.search = Search(*texts_for(project, given, waits), given["q"])
         self.count = self.search.count
         self.listed = min(self.count, given.get("sample") or self.count)
         self.start = (given["page"] - 1) * given["page_size"]

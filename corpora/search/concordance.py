@@ -124,7 +124,8 @@ def lines_of(corpus: Corpus, matches: Sequence[Found], with_aligned: bool = True
     )
     fields = "text", "packed_words", "version", "number", "label", "document_id", "position"
     for start in range(0, len(ids), BATCH):
-        sentences |= Sentence.objects.only(*fields).in_bulk(ids[start : start + BATCH])
+        rows = Sentence.objects.filter(pk__among=ids[start : start + BATCH])
+        sentences |= {each.pk: each for each in rows.only(*fields).order_by()}
     lines = []
     for own, *others in stretches:
         present = [

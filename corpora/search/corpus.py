@@ -10,13 +10,15 @@ import numpy as np
 from django.conf import settings
 
 from corpora.alignment.parallel import Parallel, aligned_documents
+from corpora.jobs.models import ACTIVE
 from corpora.language.codes import language_code
 from corpora.projects.models import Project
 from corpora.search.engine.matching import Integers
 from corpora.search.engine.terms import Terms
-from corpora.search.indexing import VALUES, Index, index_of
+from corpora.search.indexing import VALUES, Index, index_of, is_indexed
 from corpora.texts.models import Document, documents_of
 
+_INDEXED_AT_ONCE = 10_000  # words
 _PROJECTS_IN_MEMORY = 8
 
 
@@ -81,19 +83,36 @@ def _held(*key: object) -> _Held:
 class Corpus:
     """As the project stands now. Texts are indexed as they are asked for."""
 
-    def __init__(self, project: Project) -> None:
-        self.project, self.documents = project, list(documents_of(project.pk))
+    def __init__(self, project: Project, waits: bool = True) -> None:
+        """Unless it `waits`, it does not do the indexing that jobs are about to do."""
+        self.project, documents = project, list(documents_of(project.pk))
+        busy = project.jobs.filter(state__in=ACTIVE).values_list("work_id", flat=True)
+        self._busy = set() if waits else set(busy)
+        self.preparing = [
+            each
+            for each in documents
+            if each.work_id in self._busy
+            and each.word_count > _INDEXED_AT_ONCE
+            and not is_indexed(each)
+        ]
+        self.documents = [each for each in documents if each not in self.preparing]
         self._origin = project.created.isoformat()
         self._held = _held(settings.CARMEL_HOME, project.pk, self._origin)
-        self.terms = self._held.terms
+        self.terms, self._texts = self._held.terms, dict[int, Text]()
         for pk in self._held.texts.keys() - {each.pk for each in self.documents}:
             self._held.texts.pop(pk, None)
 
     def text(self, document: Document) -> Text:
+        if document.pk not in self._texts:
+            self._texts[document.pk] = self._refreshed(document)
+        return self._texts[document.pk]
+
+    def _refreshed(self, document: Document) -> Text:
         with self._held.locks[document.pk]:
             known = self._held.texts.get(document.pk)
-            if not known or known.document.revision != document.revision:
-                known = Text(document, index_of(document, self._origin), self.terms)
+            if not known or known.index.stamp[2:] != [document.revision]:
+                index = index_of(document, self._origin, document.work_id in self._busy)
+                known = Text(document, index, self.terms)
                 self._held.texts[document.pk] = known
         return known
 

@@ -1,9 +1,8 @@
 """Each document's words as integer columns: a cache, mended from the database when it is stale."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
+from itertools import compress, count, filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +20,15 @@ from corpora.texts.outputs import LINKS, SENSES, TAGS, XPOS
 from corpora.texts.reading import BATCH
 from wsd.layer import themes_of, word_layers
 
-FORMAT = 1
+FORMAT = 2
 VALUES = ("word", "token", "lemma", "tag", "xpos", "root", "pattern", "sense")
 LAYERS = (TAGS, XPOS, SENSES)
 # A word's doubt in a layer: none if it has no value there, then from sure to unsure.
 UNANNOTATED, REVIEWED, NO_RIVAL, SURE, UNSURE = 0, 1, 2, 3, 255
 _WORD_COLUMNS = (*VALUES, "id", "continues", *(f"doubt {name}" for name in LAYERS))
-_SENTENCE_COLUMNS = ("pk", "revision", "size", "theme")
+_SENTENCE_COLUMNS = ("pk", "revision", "version", "size", "theme")
 _LINK_COLUMNS = ("link sentence", "link word", "link document", "link other", "link doubt")
+_FEW_WORDS, _FEW_SENTENCES = 2000, 50
 _BLANK = Annotation(0, ("",) * 4, 0, None)
 
 
@@ -71,10 +71,22 @@ class _Reader:
     def __init__(self, document: Document, vocabularies: dict[str, list[str]]) -> None:
         self._document, self._code_of = document, layer_named(XPOS).presenter(document)
         self._others = list(document.work.documents.filter(pk__gt=document.pk))
-        self.numbers = {
-            name: defaultdict(count(len(own)).__next__, {value: n for n, value in enumerate(own)})
-            for name, own in vocabularies.items()
-        }
+        self.vocabularies = vocabularies
+        self._numbers: dict[str, dict[str, int]] = {}
+
+    def _numbered(self, name: str, values: list[str]) -> list[int]:
+        """New values join the vocabulary. For a few, one pass over it beats a table of it."""
+        known = self.vocabularies[name]
+        if name not in self._numbers and len(values) > _FEW_WORDS:
+            self._numbers[name] = dict(zip(known, count()))
+        wanted = dict.fromkeys(values)
+        numbers = self._numbers.get(name) or dict(
+            compress(zip(known, count()), map(wanted.__contains__, known))
+        )
+        for value in filterfalse(numbers.__contains__, wanted):
+            numbers[value] = len(known)
+            known.append(value)
+        return list(map(numbers.__getitem__, values))
 
     def read(self, sentences: Sequence[Sentence]) -> Arrays:
         layers, themes = word_layers(sentences, None), themes_of(sentences)
@@ -87,7 +99,7 @@ class _Reader:
             for s in sentences
             for word, row in (s.kept or {}).get("columns", {}).items()
         }
-        values: dict[str, Iterable[str]] = {
+        values: dict[str, list[str]] = {
             "word": [word[3] for _, word in words],
             "token": [s.text[word[1] : word[2]] for s, word in words],
             "tag": [own[0] for own in analyses],
@@ -100,9 +112,7 @@ class _Reader:
             ],
             "sense": [own.value if own else "" for own in senses],
         }
-        columns: dict[str, Any] = {
-            name: list(map(self.numbers[name].__getitem__, own)) for name, own in values.items()
-        }
+        columns: dict[str, Any] = {name: self._numbered(name, own) for name, own in values.items()}
         tokens = [(s.pk, word[1]) for s, word in words]
         columns |= {
             "id": ids,
@@ -113,6 +123,7 @@ class _Reader:
             },
             "pk": [s.pk for s in sentences],
             "revision": [s.revision for s in sentences],
+            "version": [s.version for s in sentences],
             "size": [len(s.packed_words) for s in sentences],
             "theme": [themes.get(s.pk, 0) for s in sentences],
         }
@@ -129,19 +140,34 @@ class _Reader:
         return {name: np.array(own, np.int64) for name, own in columns.items()}
 
 
-def _built(document: Document, old: Index | None) -> tuple[dict[str, list[str]], Arrays]:
-    """Only the sentences that were written to since the old one are read."""
-    rows = document.sentences.filter(aside="").values_list("pk", "revision", "position", "number")
-    pks, revisions, positions, numbers = np.array(list(rows), np.int64).reshape(-1, 4).T
-    reader = _Reader(document, old.vocabularies if old else {name: [""] for name in VALUES})
-    known = (
-        dict(zip(*(old.columns[n].tolist() for n in ("pk", "revision")), strict=True))
-        if old
-        else {}
+def _places(known: Integers, wanted: Integers) -> Integers:
+    """Each wanted id's last place among the known, or -1."""
+    order = np.argsort(known, kind="stable")
+    at = known[order].astype(np.int64).searchsorted(wanted, "right") - 1
+    return np.where(np.append(known[order], 0)[at] == wanted, np.append(order, -1)[at], -1)
+
+
+def _joined(parts: list[Integers]) -> Integers:
+    kind = np.min_scalar_type(max(own.max(initial=0) for own in parts))
+    return np.concatenate(parts, dtype=kind, casting="unsafe")
+
+
+def _built(
+    document: Document, old: Index | None, may_lag: bool
+) -> tuple[dict[str, list[str]], Arrays, bool]:
+    """Only the sentences that were written to since the old one are read. Says if all were."""
+    rows = document.sentences.filter(aside="").values_list(
+        "pk", "revision", "version", "position", "number"
     )
-    stale = [
-        pk for pk, own in zip(pks.tolist(), revisions.tolist(), strict=True) if known.get(pk) != own
-    ]
+    pks, revisions, versions, positions, numbers = np.array(list(rows), np.int64).reshape(-1, 5).T
+    reader = _Reader(document, old.vocabularies if old else {name: [""] for name in VALUES})
+    is_stale, lags = np.ones(len(pks), bool), False
+    if old and len(old.columns["pk"]):
+        at = _places(old.columns["pk"], pks)
+        is_stale = (at < 0) | (old.columns["revision"][at] != revisions)
+        if lags := bool(may_lag and is_stale.sum() > _FEW_SENTENCES):
+            is_stale = (at < 0) | (old.columns["version"][at] != versions)
+    stale = pks[is_stale].tolist()
     parts = [
         reader.read(
             list(
@@ -153,42 +179,53 @@ def _built(document: Document, old: Index | None) -> tuple[dict[str, list[str]],
         for start in range(0, len(stale) or 1, BATCH)
     ]
     if old:
-        is_kept = ~np.isin(old.columns["link sentence"], stale) & np.isin(
-            old.columns["link sentence"], pks
-        )
+        is_kept = np.isin(old.columns["link sentence"], pks[~is_stale])
         parts.insert(0, old.columns | {name: old.columns[name][is_kept] for name in _LINK_COLUMNS})
-    whole = {
-        name: np.concatenate([own[name] for own in parts], dtype=np.int64, casting="unsafe")
-        for name in parts[-1]
-    }
-    latest = {pk: place for place, pk in enumerate(whole["pk"].tolist())}
-    is_there = np.array([pk in latest for pk in pks.tolist()], bool)  # unless merged meanwhile
-    order = np.array([latest[pk] for pk in pks[is_there].tolist()], np.int64)
+    whole = {name: _joined([own[name] for own in parts]) for name in parts[-1]}
+    order = _places(whole["pk"], pks)
+    is_there = order >= 0  # unless merged meanwhile
+    order = order[is_there]
+    whole["size"] = whole["size"].astype(np.int64)
     sizes, ends = whole["size"][order], whole["size"].cumsum()[order]
     words = np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)
     whole |= {name: whole[name][words] for name in _WORD_COLUMNS}
     whole |= {name: whole[name][order] for name in _SENTENCE_COLUMNS}
     whole |= {"position": positions[is_there], "number": numbers[is_there]}
-    return {name: list(own) for name, own in reader.numbers.items()}, whole
+    return reader.vocabularies, whole, not lags
 
 
 def folder() -> Path:
     return Path(settings.CARMEL_HOME) / "cache" / "search"
 
 
-def index_of(document: Document, origin: str) -> Index:
-    """`origin` tells this database's document from another's with the same id."""
-    path, stamp = folder() / f"{document.pk}.columns", [FORMAT, origin, document.revision]
+def _path(document: Document) -> Path:
+    return folder() / f"{document.pk}.columns"
+
+
+def is_indexed(document: Document) -> bool:
+    return _path(document).exists()
+
+
+def index_of(document: Document, origin: str, may_lag: bool = False) -> Index:
+    """`origin` tells this database's document from another's with the same id.
+
+    If it `may_lag`, it has all that people did, but leaves large changes by machines to the job.
+    """
+    path, stamp = _path(document), [FORMAT, origin, document.revision]
     stored = read_columns(path)
     old = Index(*stored) if stored and stored[0]["stamp"][:2] == stamp[:2] else None
     if old and old.stamp == stamp:
         return old
-    vocabularies, arrays = _built(document, old)
-    about = {"stamp": stamp, "vocabularies": vocabularies}
-    write_columns(path, about, arrays)
-    # Another process may have replaced the file since, with an older one.
-    stored = read_columns(path)
-    return Index(*stored) if stored and stored[0]["stamp"] == stamp else Index(about, arrays)
+    vocabularies, arrays, is_whole = _built(document, old, may_lag)
+    about = {"stamp": stamp if is_whole else [], "vocabularies": vocabularies}
+    if is_whole:
+        write_columns(path, about, arrays)
+        # Mapped, processes share it. Another may have replaced the file since, with an older one.
+        if (stored := read_columns(path)) and stored[0]["stamp"] == stamp:
+            return Index(*stored)
+    for each in arrays.values():
+        each.flags.writeable = False  # as the kernels were compiled for
+    return Index(about, arrays)
 
 
 def index_work(run: Run, work_id: int) -> None:

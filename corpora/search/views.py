@@ -99,7 +99,8 @@ def search_page(request: SignedInRequest, pk: int) -> HttpResponse:
     try:
         if typed.strip():
             given = checked_query(asking.Question, request.GET)
-            context |= {"answer": (answer := asking.Answer(project, given)), "page": given["page"]}
+            answer = asking.Answer(project, given, waits=False)
+            context |= {"answer": answer, "page": given["page"]}
             if context["view"] == "dispersion":
                 context["plot"] = _plot(answer.table("dispersion", 0).rows)
             elif context["view"]:

@@ -5,13 +5,13 @@ from itertools import count, groupby, islice
 from operator import itemgetter
 from typing import Any
 
+from django.db import connection
 from django.db.models import F
 
 from corpora.jobs.runner import Run
 from corpora.language.tokens import token_spans
 from corpora.language.values import Word
-from corpora.projects.bulk import insert_rows
-from corpora.projects.models import Project
+from corpora.projects.bulk import analyse, insert_rows
 from corpora.texts.models import Document, Removal, Sentence
 from corpora.texts.reading import BATCH
 
@@ -25,12 +25,16 @@ def tokens_of(sentence: Sentence) -> list[list[Word]]:
 
 def touch(document: Document, sentences: Iterable[Sentence] | None) -> int:
     """Count a write, inside its transaction, and stamp the sentences with it: None means all."""
-    project = Project.objects.filter(pk=document.work.project_id)
-    project.update(revision=F("revision") + 1)
-    revision = project.values_list("revision", flat=True).get()
+    with connection.cursor() as cursor:  # every save comes this way, and `update` returns nothing
+        cursor.execute(
+            "UPDATE projects_project SET revision = revision + 1 WHERE id = %s RETURNING revision",
+            [document.work.project_id],
+        )
+        revision: int = cursor.fetchone()[0]
     Document.objects.filter(pk=document.pk).update(revision=revision)
-    touched = document.sentences.all()
-    if sentences is not None:
+    if sentences is None:
+        touched = document.sentences.all()
+    else:
         touched = Sentence.objects.filter(pk__among=[sentence.pk for sentence in sentences])
     touched.update(revision=revision)
     return revision
@@ -85,6 +89,8 @@ def import_sentences(run: Run, document: Document, sentences: Iterable[dict[str,
             kept=document.kept,
         )
         touch(document, None)
+    if length > BATCH:
+        analyse(Sentence)
 
 
 def first_words(text: str, language: str, ids: Iterator[int]) -> list[tuple[int, int, int, str]]:

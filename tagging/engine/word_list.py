@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corpora.language.cache import CACHE
 from corpora.language.folding import all_bare
-from corpora.language.kernels import CACHE
 from tagging.engine.hashing import Integers, combined, hashes, numbered, places, starts_of
 from tagging.engine.roots import root_number
 

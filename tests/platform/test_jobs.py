@@ -91,9 +91,9 @@ def test_a_job_that_kills_every_worker_fails_in_the_end(work):
         assert runner.claim()
         expire_leases()
     run_jobs()
-    assert (Job.objects.get().state, Job.objects.get().message[:15]) == (
+    assert (Job.objects.get().state, Job.objects.get().message[:14]) == (
         "failed",
-        "Its worker died",
+        "It was cut off",
     )
 
 

@@ -5,12 +5,13 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.site.server import SECONDS_FOR_JOBS, address_in, environment, serving
+from scripts.serving import SECONDS_FOR_JOBS, address_in, serving
+from tests.site.server import environment
 
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def site(tmp_path_factory, nltk_data):
     names = ("chromium", "chromium-browser", "google-chrome")
     chromium = next(filter(None, map(shutil.which, names)), None) or pytest.skip("needs Chromium")

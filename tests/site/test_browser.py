@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from carmel_site.demo import FOLDER
-from tests.site.server import SECONDS_FOR_JOBS
+from scripts.serving import SECONDS_FOR_JOBS
 from tests.support import MONEY_BANK, assert_valid_conllu
 
 

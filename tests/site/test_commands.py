@@ -2,7 +2,8 @@ import pytest
 from lxml import etree
 
 from carmel_site.demo import FOLDER
-from tests.site.server import carmel, environment
+from scripts.serving import carmel
+from tests.site.server import environment
 from tests.support import DEMO, RIVER_BANK, assert_valid_conllu
 
 

@@ -11,10 +11,10 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.utils import timezone
 
-from carmel_site import database, demo, pipeline
+from carmel_site import database, demo, pipeline, preparation
 from carmel_site.home import sole_use
 from carmel_site.management.base import CarmelCommand
-from carmel_site.supervisor import SERVICES, Supervisor
+from carmel_site.supervisor import PREPARATION, SERVICES, Supervisor
 from corpora.jobs.health import WORKER
 from corpora.jobs.models import Heartbeat
 from corpora.projects.accounts import setup_path
@@ -32,12 +32,14 @@ class Command(CarmelCommand):
         parser.add_argument("--demo", action="store_true", help="add the demo project, once")
         parser.add_argument("--open", action="store_true", help="open the site in a browser")
         parser.add_argument(
-            "--jobs", type=int, default=2, help="jobs at a time; default: %(default)s"
+            "--jobs", type=int, default=2, help="long jobs at a time; default: %(default)s"
         )
         parser.add_argument("--only", choices=SERVICES, help="run one service, as a container does")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        services = [options["only"]] if options["only"] else SERVICES
+        services = [options["only"]] if options["only"] else [*SERVICES]
+        if "worker" in services and not preparation.is_prepared():
+            services.insert(0, PREPARATION)
         with ExitStack() as stack:
             listener, address = None, ""
             if "web" in services:

@@ -1,12 +1,12 @@
 """A file of named arrays, with a header of JSON. It is mapped, so processes share it."""
 
-import json
 import os
 import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,10 +22,11 @@ def _padded(content: bytes, filler: bytes) -> bytes:
 def write_columns(path: Path, about: object, arrays: Mapping[str, NDArray[Any]]) -> None:
     """Each array takes the smallest type that holds it. The file is replaced in one step."""
     small = {
-        name: own.astype(np.min_scalar_type(own.max(initial=0))) for name, own in arrays.items()
+        name: own.astype(np.min_scalar_type(own.max(initial=0)), copy=False)
+        for name, own in arrays.items()
     }
     shapes = {name: (own.dtype.str, len(own)) for name, own in small.items()}
-    header = _padded(json.dumps([about, shapes]).encode(), b" ")
+    header = _padded(msgspec.json.encode([about, shapes]), b" ")
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}.partial")
     try:
@@ -42,11 +43,11 @@ def read_columns(path: Path) -> tuple[Any, Arrays] | None:
     try:
         content = np.asarray(np.memmap(path, mode="r"))
         start = _ALIGNMENT + int.from_bytes(content[:_ALIGNMENT].tobytes(), "little")
-        about, shapes = json.loads(content[_ALIGNMENT:start].tobytes())
+        about, shapes = msgspec.json.decode(content[_ALIGNMENT:start].data)
         arrays = {}
         for name, (kind, length) in shapes.items():
             arrays[name] = np.frombuffer(content, kind, length, start)
             start += arrays[name].nbytes + -arrays[name].nbytes % _ALIGNMENT
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, ValueError, msgspec.DecodeError):
         return None
     return about, arrays

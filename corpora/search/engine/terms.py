@@ -3,6 +3,7 @@
 import time
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from threading import Lock
 
 import numpy as np
@@ -54,10 +55,9 @@ class Terms:
 
     def numbers_of(self, values: Sequence[str]) -> Integers:
         with self._lock:
-            for value in values:
-                if value not in self._numbers:
-                    self._numbers[value] = len(self.values)
-                    self.values.append(value)
+            for value in filterfalse(self._numbers.__contains__, values):
+                self._numbers[value] = len(self.values)
+                self.values.append(value)
         return np.fromiter(map(self._numbers.__getitem__, values), np.int64, len(values))
 
     def view(self, flags: str) -> tuple[list[str], dict[str, list[int]]]:

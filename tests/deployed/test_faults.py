@@ -1,0 +1,238 @@
+"""Real processes are killed and real services crash, while a book is processed and reviewed."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import pytest
+
+from carmel_site.pipeline import STEPS
+from scripts.services import free_port
+from scripts.serving import (
+    add_work,
+    address_in,
+    api_client,
+    carmel,
+    created,
+    descendants,
+    finished_jobs,
+    jobs_of,
+    serving,
+    wait_for,
+)
+from tests.site.server import embedded
+from tests.support import DEMO
+
+BOOK = {code: (DEMO[code] * 25).encode() for code in ("en", "fr")}
+BOTH = ["embedded", "team"]
+
+
+class Lab:
+    """A server with a short text that people review, and one clean run of the book."""
+
+    def __init__(self, env, logs, stack):
+        self.env, self._logs, self._stack, self.port = (
+            env | {"CARMEL_LEASE": "4"},
+            logs,
+            stack,
+            free_port(),
+        )
+        self.api = stack.enter_context(api_client(env, self.start(), "tester"))
+        created(self.api, "projects", name="Reviewed")
+        add_work(self.api, 1, en=DEMO["en"].encode())
+        finished_jobs(self.api, 1)
+        self.clean = self.outcome(*self.upload())
+
+    def start(self):
+        log = self._logs / f"{len(list(self._logs.iterdir()))}.log"
+        self.server = self._stack.enter_context(serving(self.env, log, "--port", str(self.port)))
+        return address_in(log)
+
+    def upload(self):
+        project = created(self.api, "projects", name="Processed")
+        return project, add_work(self.api, project, **BOOK)
+
+    def outcome(self, project, work):
+        wait_for(self.is_up)
+        assert {job["state"] for job in finished_jobs(self.api, project)} == {"done"}
+        return self.api.get(f"works/{work}/export/words-csv/").raise_for_status().text
+
+    def is_up(self):
+        with suppress(httpx.TransportError):
+            return self.api.get("projects/").is_success
+
+    def pids(self, word):
+        return sorted(pid for pid, line in descendants(self.server.pid).items() if word in line)
+
+    def decide(self, lemma):
+        first = self.api.get("documents/1/sentences/?page_size=1")
+        if not first.is_success:
+            return first
+        sentence = first.json()["results"][0]
+        body = {"version": sentence["version"], "layer": "tags", "word": sentence["words"][0]["id"]}
+        value = {"tag": "NOUN", "lemma": lemma}
+        return self.api.post(f"sentences/{sentence['id']}/decisions/", json=body | {"value": value})
+
+    def history(self):
+        entries = self.api.get("projects/1/history/?page_size=1000").json()["results"]
+        assert all(len(each["changes"]) == each["batch"]["size"] for each in entries)
+        return {each["batch"]["id"]: each["changes"][0]["after"]["lemma"] for each in entries}
+
+    @contextmanager
+    def at_work(self):
+        """The fault comes inside this. Nothing may be the worse for it afterwards."""
+        acknowledged, statuses, stop = {}, set(), threading.Event()
+
+        def review():
+            while not stop.wait(0.2):
+                with suppress(httpx.TransportError):
+                    response = self.decide(lemma := f"lemma{len(acknowledged)}")
+                    statuses.add(response.status_code)
+                    if response.is_success:
+                        acknowledged[response.json()["batch"]] = lemma
+
+        (reviewer := threading.Thread(target=review)).start()
+        try:
+            wait_for(lambda: acknowledged)
+            project, work = self.upload()
+            wait_for(lambda: any(job["state"] == "running" for job in jobs_of(self.api, project)))
+            yield project
+            before = len(acknowledged)
+            wait_for(lambda: len(acknowledged) > before)
+        finally:
+            stop.set()
+            reviewer.join()
+        assert self.outcome(project, work) == self.clean
+        assert acknowledged.items() <= self.history().items()
+        assert statuses <= {201, 503}
+
+
+@pytest.fixture(scope="module")
+def lab(request, tmp_path_factory, nltk_data):
+    team = request.getfixturevalue("services").for_a_site() if request.param == "team" else {}
+    with ExitStack() as stack:
+        env = embedded(tmp_path_factory.mktemp("home"), NLTK_DATA=nltk_data, **team)
+        yield Lab(env, tmp_path_factory.mktemp("logs"), stack)
+
+
+def on(*kinds):
+    own = [pytest.param(kind, marks=pytest.mark.xdist_group(kind)) for kind in kinds]
+    return pytest.mark.parametrize("lab", own, indirect=True, scope="module")
+
+
+@on(*BOTH)
+@pytest.mark.parametrize("victim", [" worker ", "gunicorn"])
+@pytest.mark.parametrize("whole", [False, True], ids=["its children", "all of it"])
+def test_a_service_is_killed(lab, victim, whole):
+    with lab.at_work():
+        pids = lab.pids(victim)
+        for pid in pids if whole else [pid for pid in pids if pid != os.getpgid(pid)]:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+
+@on(*BOTH)
+def test_carmel_serve_is_killed_and_leaves_nothing_running(lab):
+    with lab.at_work():
+        family = descendants(lab.server.pid)
+        lab.server.kill()
+        wait_for(lambda: not any(map(descendants, family)), 5)
+        lab.start()
+
+
+@on(*BOTH)
+def test_messages_come_many_times(lab):
+    script = "from corpora.jobs.queue import wake_worker\nfor _ in range(50): wake_worker()"
+    with lab.at_work() as project:
+        carmel(lab.env, "shell", "-c", script).check_returncode()
+    script = f"print(set(Job.objects.filter(project={project}).values_list('attempts', flat=True)))"
+    assert carmel(lab.env, "shell", "-c", script).stdout.splitlines()[-1] == "{1}"
+
+
+@on(*BOTH)
+def test_a_backup_is_made_while_people_work(lab, tmp_path):
+    with lab.at_work():
+        carmel(lab.env, "backup", tmp_path / "backup.zip").check_returncode()
+    carmel(embedded(tmp_path / "other"), "restore", tmp_path / "backup.zip").check_returncode()
+
+
+@on(*BOTH)
+def test_downloads_that_are_cut_short_hold_nothing_up(lab):
+    """An export holds a transaction, in which a later save on that connection would be lost."""
+    head = f"Host: localhost\r\nAuthorization: {lab.api.headers['Authorization']}"
+    with lab.at_work():
+        for _ in range(15):  # more than the server has threads
+            with socket.create_connection(("127.0.0.1", lab.port)) as client:
+                client.sendall(
+                    f"GET /api/v1/works/2/export/jsonl/ HTTP/1.1\r\n{head}\r\n\r\n".encode()
+                )
+                assert client.recv(12) == b"HTTP/1.1 200"
+
+
+@on("team")
+@pytest.mark.parametrize("name", ["redis", "postgresql"])
+def test_a_service_crashes_and_comes_back(lab, services, name):
+    with lab.at_work():
+        (service := getattr(services, name)).crash()
+        try:
+            answer = lab.api.post("projects/", json={"name": "Meanwhile"})
+        finally:
+            service.start()
+    assert answer.status_code == {"redis": 201, "postgresql": 503}[name]
+    assert name == "redis" or "database is not answering" in answer.json()["detail"]
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (folder := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=80m", "tmpfs", folder]).returncode:
+        pytest.skip("needs the right to mount a small disk")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def test_the_disk_fills_up(small_disk, tmp_path_factory, nltk_data):
+    with ExitStack() as stack:
+        lab = Lab(embedded(small_disk, NLTK_DATA=nltk_data), tmp_path_factory.mktemp("logs"), stack)
+        with lab.at_work() as project:
+            with suppress(OSError), (small_disk / "filler").open("wb", buffering=0) as filler:
+                while filler.write(bytes(4096)):
+                    pass
+
+            def refused():
+                files = {"data": {"language": "de"}, "files": {"file": b"Ein Satz. " * 900_000}}
+                return lab.api.post("works/1/documents/", **files)
+
+            answer, backup = refused(), carmel(lab.env, "backup", small_disk / "backup.zip")
+            assert (answer.status_code, "disk is full" in answer.json()["detail"]) == (503, True)
+            assert (backup.returncode, len(backup.stderr.splitlines())) == (1, 1)
+            assert not list(small_disk.glob("*backup.zip*"))
+            assert lab.api.get("works/1/documents/").json()["count"] == 1
+            (small_disk / "filler").unlink()
+            for job in finished_jobs(lab.api, project):
+                if job["state"] == "failed":
+                    assert re.search("disk", job["message"])
+                    lab.api.post(f"jobs/{job['id']}/retry/").raise_for_status()
+
+
+@pytest.mark.parametrize("kind", BOTH)
+def test_a_worker_is_killed_in_every_transaction_of_every_step(kind, request, tmp_path, nltk_data):
+    team = request.getfixturevalue("services").for_a_site() if kind == "team" else {}
+    env = embedded(
+        tmp_path, NLTK_DATA=nltk_data, DJANGO_SETTINGS_MODULE="carmel_site.settings", **team
+    )
+    command = [sys.executable, "-m", "tests.deployed.dying_worker"]
+    report = json.loads(subprocess.check_output(command, env=env, cwd=Path(__file__).parents[2]))
+    assert report["killed"] == report["clean"]
+    assert (report["faults"], report["clean"]["states"]) == ([], ["done"])
+    assert set(report["kills"]) == STEPS.keys() - {"encoder"}
+    assert report["crashing"][0] == "failed"
+    assert "cut off 3 times" in report["crashing"][1]
