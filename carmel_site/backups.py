@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import zipfile
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -43,37 +45,32 @@ def saved_models(registry: Any = apps) -> list[Any]:
     ]
 
 
+def _members() -> Generator[tuple[str, Iterable[str]], None, None]:
+    applied = MigrationExecutor(connection).loader.graph.leaf_nodes()
+    migrations = [own for own in applied if own[0] in APPS]
+    yield (
+        records.MANIFEST,
+        [json.dumps({"kind": KIND, "format": records.FORMAT, "migrations": migrations})],
+    )
+    for model in saved_models():
+        names = [field.attname for field in model._meta.fields]
+        with closing(records.records_of(model._base_manager.order_by("pk"), names)) as rows:
+            yield f"{model._meta.label_lower}.jsonl", records.lines_of(rows)
+
+
 def back_up(path: Path) -> None:
     """The file appears only once it is whole, and only its owner can read it."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         partial.touch(0o600)
-        with (
-            reading(),
-            partial.open("wb") as file,
-        ):
-            applied = MigrationExecutor(connection).loader.graph.leaf_nodes()
-            about = {
-                "kind": KIND,
-                "format": records.FORMAT,
-                "migrations": [own for own in applied if own[0] in APPS],
-            }
-            members = [
-                (
-                    f"{model._meta.label_lower}.jsonl",
-                    records.lines_of(
-                        records.records_of(
-                            model._base_manager.order_by("pk"),
-                            [f.attname for f in model._meta.fields],
-                        )
-                    ),
-                )
-                for model in saved_models()
-            ]
-            file.writelines(write_zip([(records.MANIFEST, [json.dumps(about)]), *members]))
+        with reading(), partial.open("wb") as file, closing(_members()) as members:
+            file.writelines(write_zip(members))
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

@@ -24,7 +24,7 @@ def list_words(language: str) -> None:
 
 
 def tag() -> None:
-    from corpora.language.values import TaggedToken, TaggedWord
+    from corpora.language.values import UPOS_CODES, TaggedToken, TaggedWord
     from tagging.bundled import load_tagger, tagger_for
     from tagging.engine import training
     from tagging.engine.analyses import all_derivations
@@ -33,12 +33,15 @@ def tag() -> None:
     tagger, sentences = load_tagger("ar"), _sentences("ar")
     tagged = [
         [
-            TaggedToken(token, tuple(TaggedWord(form, str(len(form) % 3), form) for form in forms))
+            TaggedToken(
+                token, tuple(TaggedWord(form, UPOS_CODES[len(form) % 3], form) for form in forms)
+            )
             for token, forms in zip(tokens, split, strict=True)
         ]
         for tokens, split in zip(sentences, tagger.split(sentences), strict=True)
     ]
-    trained = (training.train(training.blank_model("ar", "upos", own), tagged) for own in METHODS)
+    starts = tagger.model, *(training.blank_model("ar", "upos", method) for method in METHODS)
+    trained = (training.train(start, tagged) for start in starts)
     for each in (tagger, *map(tagger_for, trained)):
         found = each.tag(sentences[:1])
         found.ranked  # noqa: B018

@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, reverse_lazy
-from django.views.i18n import JavaScriptCatalog
+from django.views.i18n import JavaScriptCatalog, set_language
 
 from carmel_site import views as overview
 from corpora.alignment import views as alignment
@@ -48,6 +48,7 @@ urlpatterns = [
         login_not_required(JavaScriptCatalog.as_view(packages=["carmel_site"])),
         name="script-texts",
     ),
+    path("language/", login_not_required(set_language), name="language"),
     path("account/email/", accounts.email, name="email"),
     path("tokens/<int:pk>/revoke/", accounts.revoke_token, name="revoke-token"),
     path("bin/", texts.bin_page, name="bin"),

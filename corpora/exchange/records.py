@@ -3,7 +3,7 @@
 import base64
 import json
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from datetime import datetime
 from typing import IO, Any
 
@@ -26,9 +26,9 @@ def _plain(value: object) -> str:
     return value.isoformat() if isinstance(value, datetime) else str(value)
 
 
-def records_of(rows: models.QuerySet[Any], names: Iterable[str]) -> Iterator[Record]:
+def records_of(rows: models.QuerySet[Any], names: Iterable[str]) -> Generator[Record, None, None]:
     has_files = any(isinstance(field, models.BinaryField) for field in rows.model._meta.fields)
-    return rows.values(*names).iterator(1 if has_files else _ROWS_IN_A_BATCH)
+    yield from rows.values(*names).iterator(1 if has_files else _ROWS_IN_A_BATCH)
 
 
 def lines_of(records: Iterable[Record]) -> Iterator[str]:

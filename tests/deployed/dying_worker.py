@@ -9,28 +9,21 @@ import signal
 from collections import Counter
 from itertools import count
 
-import django
+from django.db import connection
+from django.utils import timezone
 
-django.setup()
-
-from django.db import connection  # noqa: E402
-from django.utils import timezone  # noqa: E402
-
-from carmel_site import database  # noqa: E402
-from corpora.alignment import links, parallel  # noqa: E402
-from corpora.exchange import snapshots  # noqa: E402
-from corpora.jobs import runner  # noqa: E402
-from corpora.jobs.models import Job  # noqa: E402
-from corpora.projects import membership  # noqa: E402
-from corpora.projects.models import User  # noqa: E402
-from corpora.review import retraining  # noqa: E402
-from corpora.texts import reading, words  # noqa: E402
-from corpora.texts.models import Document  # noqa: E402
-from tests.support import DEMO, add_text, decide, exported, find_word, run_jobs  # noqa: E402
-from wsd import annotate, experiments, themes  # noqa: E402
-
-for module in (reading, words, links, parallel, annotate):
-    module.BATCH = 20  # so that every step writes in several transactions
+from carmel_site import database
+from corpora.alignment import links, parallel
+from corpora.exchange import snapshots
+from corpora.jobs import runner
+from corpora.jobs.models import Job
+from corpora.projects import membership
+from corpora.projects.models import User
+from corpora.review import retraining
+from corpora.texts import reading, words
+from corpora.texts.models import Document
+from tests.support import DEMO, add_text, decide, exported, find_word, run_jobs
+from wsd import annotate, experiments, themes
 
 kills, faults = Counter(), []
 
@@ -108,7 +101,12 @@ def always_crashing(owner):
     return job.state, job.message
 
 
-database.migrate()
-user = User.objects.create_user("owner")
-report = {"clean": outcome(user, run_jobs), "killed": outcome(user, run_jobs_and_die)}
-print(json.dumps(report | {"kills": kills, "faults": faults, "crashing": always_crashing(user)}))
+def main():
+    for module in (reading, words, links, parallel, annotate):
+        module.BATCH = 20  # so that every step writes in several transactions
+    database.migrate()
+    user = User.objects.create_user("owner")
+    report = {"clean": outcome(user, run_jobs), "killed": outcome(user, run_jobs_and_die)}
+    print(
+        json.dumps(report | {"kills": kills, "faults": faults, "crashing": always_crashing(user)})
+    )

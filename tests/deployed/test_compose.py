@@ -62,7 +62,8 @@ def test_it_is_safe_by_default(compose):
 
 def make_a_schedule_due(api, env):
     decision = {"version": 1, "layer": "tags", "word": 1, "value": {"tag": "X", "lemma": "x"}}
-    created(api, "sentences/1/decisions", **decision)
+    first = api.get("documents/1/sentences/").json()["results"][0]["id"]
+    created(api, f"sentences/{first}/decisions", **decision)
     api.post(
         "projects/1/schedules/", json={"layer": "tags", "scope": "en", "cron": "* * * * *"}
     ).raise_for_status()

@@ -6,7 +6,6 @@ import re
 import signal
 import socket
 import subprocess
-import sys
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ import pytest
 from carmel_site.pipeline import STEPS
 from scripts.services import free_port
 from scripts.serving import (
+    CARMEL,
     add_work,
     address_in,
     api_client,
@@ -226,11 +226,9 @@ def test_the_disk_fills_up(small_disk, tmp_path_factory, nltk_data):
 @pytest.mark.parametrize("kind", BOTH)
 def test_a_worker_is_killed_in_every_transaction_of_every_step(kind, request, tmp_path, nltk_data):
     team = request.getfixturevalue("services").for_a_site() if kind == "team" else {}
-    env = embedded(
-        tmp_path, NLTK_DATA=nltk_data, DJANGO_SETTINGS_MODULE="carmel_site.settings", **team
-    )
-    command = [sys.executable, "-m", "tests.deployed.dying_worker"]
-    report = json.loads(subprocess.check_output(command, env=env, cwd=Path(__file__).parents[2]))
+    env = embedded(tmp_path, NLTK_DATA=nltk_data, PYTHONPATH=Path(__file__).parents[2], **team)
+    command = [CARMEL, "shell", "-v0", "-c", "from tests.deployed.dying_worker import main; main()"]
+    report = json.loads(subprocess.check_output(command, env=env))
     assert report["killed"] == report["clean"]
     assert (report["faults"], report["clean"]["states"]) == ([], ["done"])
     assert set(report["kills"]) == STEPS.keys() - {"encoder"}

@@ -12,7 +12,7 @@ from corpora.jobs.models import Heartbeat, Job
 from corpora.language.errors import Conflict
 from corpora.texts import catalogue, words
 from corpora.texts.models import Output, Sentence
-from tests.support import DEMO, add_text, exported, run_jobs, states
+from tests.support import DEMO, add_text, decide, exported, find_word, run_jobs, states
 
 
 def expire_leases():
@@ -142,3 +142,20 @@ def test_pages_warn_while_no_worker_runs(client, owner):
     Heartbeat.objects.create(service="worker", seen=timezone.now())
     assert "No worker is running" not in client.get("/").text
     assert client.get("/healthz").json() == {"database": True, "worker": True, "scheduler": False}
+
+
+def test_with_no_lane_free_only_a_short_job_is_taken(work, project, monkeypatch):
+    monkeypatch.setattr(pipeline, "SHORT_WORK", 1000)
+    add_text(work, "de", DEMO["en"] * 5)
+    assert runner.claim(only_short=True) is None
+    add_text(short := project.works.create(title="Short"), "de", DEMO["en"])
+    assert runner.claim(only_short=True).work_id == short.pk
+
+
+def test_corrections_that_keep_coming_do_not_starve_the_index(corpus, owner):
+    runs = Job.objects.get(kind="index").runs
+    for number in range(6):
+        value = {"tag": "NOUN", "lemma": f"bank{number}"}
+        decide(owner, find_word(corpus, "Tall trees", "bank"), value, "tags")
+        runner.run_next()
+    assert Job.objects.get(kind="index").runs > runs

@@ -12,7 +12,6 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from corpora.projects import accounts
-from tests.platform.test_access import ids  # noqa: F401
 
 EXAMPLES = 4
 
@@ -27,7 +26,7 @@ def application():
         signal.connect(close_old_connections)
 
 
-def test_no_server_error_and_no_answer_that_the_schema_denies(ids, owner, application):  # noqa: F811
+def test_no_server_error_and_no_answer_that_the_schema_denies(ids, owner, application):
     headers = {"Authorization": f"Token {accounts.create_token(owner)[1]}"}
     url = "/api/v1/schema/?format=json"
     schema, faults, answered = (

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpora.jobs.runner import run_next
 from corpora.search.engine.matching import compile_pattern, find_matches
 from corpora.search.engine.query import Test as Condition
 from corpora.search.engine.query import parse
+from corpora.texts.words import touch
 from tests.support import DEMO, MONEY_BANK, RIVER_BANK, add_text, decide, find_word, run_jobs
 
 
@@ -127,3 +129,26 @@ def test_a_bad_or_runaway_query_is_stopped_with_its_cause(corpus, search, q, cau
     add_text(corpus, "de", "a" * 90 + "bc.")
     run_jobs()
     assert cause in search(q)["detail"]
+
+
+def test_a_search_says_which_new_book_it_left_to_the_jobs(corpus, api, client, owner, monkeypatch):
+    monkeypatch.setattr("corpora.search.corpus._INDEXED_AT_ONCE", 10)
+    url = f"/api/v1/projects/{corpus.project_id}/search/?q=bank"
+    before = api.get(url).json()["count"]
+    new = add_text(corpus.project.works.create(title="New"), "en", DEMO["en"])
+    run_next()
+    assert (api.get(url).json()["count"], api.get(url).json()["preparing"]) == (before, [new.pk])
+    client.force_login(owner)
+    assert "was not searched" in client.get(url.removeprefix("/api/v1")).text
+    run_jobs()
+    assert (api.get(url).json()["count"], api.get(url).json()["preparing"]) == (2 * before, [])
+
+
+def test_a_correction_shows_at_once_while_jobs_rewrite_the_book(corpus, api, owner, monkeypatch):
+    monkeypatch.setattr("corpora.search.indexing._FEW_SENTENCES", 2)
+    url = f"/api/v1/projects/{corpus.project_id}/search/"
+    assert not api.get(url, {"q": '[lemma="brink"]'}).json()["count"]
+    sentence, word = find_word(corpus, "Tall trees", "bank")
+    touch(sentence.document, None)
+    decide(owner, (sentence, word), {"tag": "NOUN", "lemma": "brink"}, "tags")
+    assert api.get(url, {"q": '[lemma="brink"]'}).json()["count"] == 1
