@@ -4,7 +4,7 @@ UV_VERSION := 0.14.0
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 PYTEST = $(BIN)/pytest -n 2 --dist loadgroup $(OPTIONS)
 
-.PHONY: run test test-deployed prepare lint lock
+.PHONY: run test test-deployed prepare lint lock messages
 
 run: .venv/requirements.installed
 	$(BIN)/carmel serve --demo --open $(OPTIONS)
@@ -25,6 +25,11 @@ lint: .venv/requirements-dev.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	CARMEL_HOME=.venv/lint-home $(BIN)/mypy
+
+# Brings the French and Arabic catalogues in line with the code. It needs gettext.
+messages: .venv/requirements.installed
+	for domain in django djangojs; do CARMEL_HOME=.venv/lint-home $(BIN)/carmel makemessages --all \
+		--domain $$domain --no-location --no-obsolete --no-wrap --ignore 'carmel_site/demo/*'; done
 
 # Keeps the pinned versions where it can. To upgrade: make lock OPTIONS=--upgrade
 lock: $(BIN)/uv

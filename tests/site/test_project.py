@@ -1,8 +1,11 @@
 """Checks of the project as a whole."""
 
 import re
+import shutil
 from io import StringIO
 
+import polib
+import pytest
 from django.conf import settings
 from django.core.management import call_command
 from lxml import html
@@ -27,3 +30,30 @@ def test_all_text_in_templates_is_marked_for_translation():
         page = html.fromstring(f"<div>{re.sub(syntax, '', path.read_text('utf-8'))}</div>")
         texts = page.xpath("//text() | //@aria-label | //@placeholder | //@title")
         assert set(re.findall(r"[A-Za-z][\w-]+", " ".join(texts))) <= names, path
+
+
+@pytest.mark.skipif(not shutil.which("xgettext"), reason="needs gettext")
+def test_every_message_is_translated_with_its_placeholders(tmp_path, settings, monkeypatch):
+    root = settings.PACKAGE.parent
+    for name in ("carmel_site", "corpora", "tagging", "wsd", "templates"):
+        shutil.copytree(
+            root / name,
+            tmp_path / name,
+            ignore=shutil.ignore_patterns("demo", "*.model", "*.npz", "__pycache__"),
+        )
+    monkeypatch.chdir(tmp_path)
+    settings.LOCALE_PATHS = [tmp_path / "carmel_site/locale"]
+    for domain in ("django", "djangojs"):
+        call_command("makemessages", locale=["fr", "ar"], domain=domain, verbosity=0)
+    catalogues = list(map(polib.pofile, tmp_path.glob("carmel_site/locale/*/*/*.po")))
+    assert len(catalogues) == 4
+    for catalogue in catalogues:
+        assert "Model-translated" in catalogue.header
+        for entry in catalogue:
+            assert entry.translated() and not entry.obsolete, entry.msgid
+            for text in entry.msgstr_plural.values() or [entry.msgstr]:
+                assert placeholders(text) == placeholders(entry.msgid), entry.msgid
+
+
+def placeholders(message):
+    return set(re.findall(r"%\(\w+\)[.\d]*[sdf]|</?code>", message))
