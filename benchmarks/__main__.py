@@ -22,6 +22,7 @@ NAMES = (
     "search",
     "pipeline",
     "load",
+    "everything",
 )
 
 

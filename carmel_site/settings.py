@@ -187,7 +187,7 @@ STATICFILES_DIRS = [("fonts", font.ROOT / "files") for font in (fontpkg_amiri, f
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("fr", "Français"), ("ar", "العربية")]
+LANGUAGES = [("en", "English"), ("fr", "French"), ("ar", "Arabic")]
 LANGUAGE_COOKIE_NAME, LANGUAGE_COOKIE_AGE = "carmel_language", 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"

@@ -16,7 +16,7 @@ from corpora.projects.charts import line_chart
 from corpora.projects.models import Project
 from corpora.projects.permissions import find
 from corpora.projects.web import SignedInRequest, cleaned, form_page, table_download
-from corpora.texts.models import language_name
+from corpora.texts.models import language_name, pair_name
 from wsd import experiments, forms, inventories, themes
 from wsd.models import Experiment, OwnInventory, Theme, ThemeMap
 
@@ -62,11 +62,7 @@ def experiments_page(request: SignedInRequest, pk: int) -> HttpResponse:
         source, _, target = given["pair"].partition("-")
         made = experiments.start(request.user, project, source, target, given["seed"])
         return redirect("experiment", made.pk)
-    pairs = {
-        "-".join(p): " → ".join(map(language_name, p))
-        for p in language_pairs(project)
-        if p[0] != p[1]
-    }
+    pairs = {"-".join(p): pair_name(*p) for p in language_pairs(project) if p[0] != p[1]}
     context = {"pairs": pairs, "experiments": project.experiments.defer("result")}
     return render(
         request, "wsd/experiments.html", context | live_context(request, project, "experiment")

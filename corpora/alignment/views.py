@@ -15,7 +15,7 @@ from corpora.projects.models import Project
 from corpora.projects.permissions import abilities, find
 from corpora.projects.web import SignedInRequest, form_page
 from corpora.texts import catalogue
-from corpora.texts.models import language_name
+from corpora.texts.models import pair_name
 
 HEADWORDS_PER_PAGE = 20
 
@@ -62,7 +62,7 @@ def lexicon(request: SignedInRequest, pk: int) -> HttpResponse:
             request.GET.get("page")
         )
         context |= {
-            "pairs": {key: " → ".join(map(language_name, pair)) for key, pair in pairs.items()},
+            "pairs": {key: pair_name(*pair) for key, pair in pairs.items()},
             "chosen": chosen,
             "sides": [{"lang": code, "dir": direction(code)} for code in pairs[chosen]],
             "page": page,

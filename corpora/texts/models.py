@@ -2,7 +2,7 @@ from functools import cached_property
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.utils.translation import get_language_info
+from django.utils.translation import get_language_bidi, get_language_info
 from django.utils.translation import gettext_lazy as _
 
 from corpora.language import codes
@@ -20,6 +20,11 @@ def language_name(code: str) -> str:
         return str(get_language_info(code)["name_translated"])
     except KeyError:
         return code
+
+
+def pair_name(source: str, target: str) -> str:
+    """The arrow turns round in an interface that runs from right to left."""
+    return f" {'←' if get_language_bidi() else '→'} ".join(map(language_name, (source, target)))
 
 
 class Work(InProject, Versioned):

@@ -14,6 +14,7 @@ from corpora.exchange import archives
 from corpora.projects import accounts, membership
 from corpora.projects.models import User
 from corpora.texts import binning
+from scripts.walking import QUERY, address, routes
 from tests.platform.routes import (
     ADMINISTRATOR,
     FIELDS,
@@ -27,7 +28,6 @@ from tests.platform.routes import (
     VIEWER,
     WRITES,
 )
-from tests.platform.walking import QUERY, address, routes
 
 METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"
 

@@ -1,8 +1,13 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from lxml import html
 
 from corpora.reader import passages
+from scripts.walking import QUERY, address
+from tests.platform.routes import READS
 from tests.support import DEMO, MONEY_BANK, RIVER_BANK, add_text, find_word, run_jobs
 
 
@@ -69,3 +74,15 @@ def test_queries_do_not_grow_with_the_page(corpus, client, owner):
             client.get(f"/works/{corpus.pk}/read/?row={row}")
         counts.add(len(queries))
     assert len(counts) == 1
+
+
+def test_in_french_no_decimal_comma_gets_into_markup(ids, owner, client):
+    client.force_login(owner)
+    for route in READS:
+        response = client.get(address(route, ids) + QUERY, headers={"Accept-Language": "fr"})
+        if "html" in response["Content-Type"] and (content := response.getvalue()):
+            page = html.fromstring(content)
+            assert not [own for own in page.xpath("//@*") if re.fullmatch(r"-?\d+,\d+%?", own)], (
+                route
+            )
+    assert "Se déconnecter" in client.get("/", headers={"Accept-Language": "fr"}).text

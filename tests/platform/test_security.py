@@ -19,9 +19,9 @@ from corpora.language.errors import InputError
 from corpora.projects.models import User
 from corpora.texts import catalogue
 from scripts.serving import carmel
+from scripts.walking import QUERY, address, routes
 from tagging.engine.model_file import loads
 from tests.platform.routes import PUBLIC
-from tests.platform.walking import QUERY, address, routes
 from tests.site.server import embedded
 from tests.support import DEMO, decide, find_word, run_jobs
 from wsd.engine.taught import Taught

@@ -188,7 +188,33 @@ PAGES += [
 ]
 
 
-def test_pages_are_accessible_and_fit_a_tablet(page, site):
+@pytest.fixture
+def speaking(page):
+    def choose(name):
+        page.goto("/")
+        page.get_by_role("button", name=name).click()
+
+    yield choose
+    choose("English")
+
+
+def test_the_interface_is_mirrored_in_arabic_and_its_editors_work(page, work, speaking):
+    speaking("العربيّة")
+    edit(page, work, "tags", "In the morning")
+    brand, account = (
+        page.get_by_role("link", name=own).bounding_box() for own in ("Carmel", "admin")
+    )
+    assert brand["x"] > account["x"]
+    press(page, "l")
+    answer(page, "within")
+    page.get_by_role("button", name="تأكيد الجملة").click()
+    press(page)
+    assert "\tIn\twithin\t" in exported(work)
+
+
+@pytest.mark.parametrize("language", ["English", "العربيّة"])
+def test_pages_are_accessible_and_fit_a_tablet(page, site, speaking, language):
+    speaking(language)
     page.set_viewport_size({"width": 768, "height": 1024})
     editors = (f"/sentences/3/edit/{own}/" for own in ("tags", "senses", "links", "beads", "text"))
     faults = []

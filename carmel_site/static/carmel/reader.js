@@ -1,5 +1,6 @@
 // Pointing, pinning and the keyboard in the parallel reader.
 import { card, showCard } from "./card.js";
+import { latinKey } from "./keys.js";
 
 const HOVER_DELAY = 90; // ms: a pointer that only crosses a word does not load its card
 const table = document.getElementById("parallel");
@@ -104,7 +105,7 @@ const PAGE_KEYS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
+  const [key, target] = [latinKey(event), event.target];
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
   if (key === "Escape") return moveTo(pinned ?? current);
   if (target.matches("input, select")) return;

@@ -1,4 +1,5 @@
 // Runs one layer's editor. Each gives `draw`, and `commands`: rows of a key, a label and an action.
+import { latinKey } from "../keys.js";
 import { _, ask, dialog, h } from "./parts.js";
 import * as session from "./session.js";
 
@@ -68,13 +69,13 @@ async function run(action) {
   }
 }
 
-// Letters go by their place on the keyboard where the layout is not Latin, and digits always.
+// Digits always go by their place on the keyboard.
 function keyOf(event) {
-  const [, kind, own] = /^(Key|Digit)(.)$/.exec(event.code) ?? [];
-  if (kind === "Digit") return (event.shiftKey && setup.adjudicates ? "shift+" : "") + own;
-  const key = kind && !/^[ -~]$/.test(event.key) ? own.toLowerCase() : event.key;
+  const [, digit] = /^Digit(.)$/.exec(event.code) ?? [];
+  if (digit) return (event.shiftKey && setup.adjudicates ? "shift+" : "") + digit;
+  const key = latinKey(event);
   if (event.ctrlKey || event.metaKey) return { z: event.shiftKey ? "y" : "u", y: "y" }[key.toLowerCase()];
-  return key === "؟" ? "?" : key;
+  return key;
 }
 
 addEventListener("keydown", (event) => {
