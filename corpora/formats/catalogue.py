@@ -15,6 +15,7 @@ from corpora.formats import (
     pharaoh,
     plain_text,
     senseval,
+    tei,
     tmx,
 )
 from corpora.formats.books import GENERATOR, MACHINE, Book, tagged_entry
@@ -173,7 +174,7 @@ def _read_one(file: File, language: str) -> list[Book]:
     if root.tag == "tmx":
         return tmx.read(root)
     if root.tag.startswith(("TEI", "tei")) or root.find(".//s") is not None:
-        return documents.read_tei(root, name)
+        return tei.read_tei(root, name)
     raise _unsupported(name, f"XML of the kind <{root.tag[:40]}>")
 
 

@@ -12,22 +12,16 @@ from lxml import etree, html
 
 from corpora.formats import plain_text
 from corpora.formats.books import (
-    AS_UPLOADED,
-    BLANK_IDS,
-    MACHINE,
-    ORIGINS,
     Book,
-    Entry,
-    tagged_entry,
 )
 from corpora.formats.containers import DAMAGE, damaged, read_member
 from corpora.formats.decoding import decode
-from corpora.formats.markup import id_of, language_of, parse_xml, text_in
+from corpora.formats.markup import language_of, parse_xml, text_in
 from corpora.formats.plain_text.blocks import Block, split_blocks
 from corpora.formats.plain_text.inline import CLOSE, OPEN
 from corpora.language.errors import InputError, TooLarge, gettext_noop
 from corpora.language.folding import normalise, one_line
-from corpora.language.values import Aside, Passage, TaggedToken, TaggedWord
+from corpora.language.values import Aside
 
 DEEPEST = 200
 _BLOCK_NAMES = """
@@ -145,7 +139,7 @@ class _Walker:
             self.close(aside, is_heading)
 
 
-def _book(kind: str, roots: Iterable[etree._Element], name: str) -> Book:
+def book_of(kind: str, roots: Iterable[etree._Element], name: str) -> Book:
     walker = _Walker(name)
     for root in roots:
         walker.walk(root)
@@ -170,7 +164,7 @@ def _parse_html(content: bytes, name: str, language: str) -> etree._Element:
 
 def read_html(content: bytes, name: str, language: str) -> Book:
     root = _parse_html(content, name, language)
-    book = _book("HTML", root.iter("body"), name)
+    book = book_of("HTML", root.iter("body"), name)
     author = root.xpath("string(//meta[@name='author' or @name='dc.creator']/@content)")
     book.language, book.details = (
         language_of(root),
@@ -203,7 +197,7 @@ def read_epub(archive: ZipFile, name: str) -> Book:
                 gettext_noop("%(name)s is locked (DRM). Get a copy that is not."), name=name
             )
     pages = (_parse_html(read_member(archive, member, name), name, "") for member in members)
-    book = _book("EPUB", (body for page in pages for body in page.iter("body")), name)
+    book = book_of("EPUB", (body for page in pages for body in page.iter("body")), name)
     book.language = text_in(package.find(".//language"))
     book.details = {
         "title": text_in(package.find(".//title")),
@@ -219,7 +213,7 @@ def read_docx(archive: ZipFile, content: bytes, name: str) -> Book:
         page = mammoth.convert_to_html(io.BytesIO(content), convert_image=lambda _: []).value
     except (*DAMAGE, SyntaxError, TypeError, AttributeError, expat.ExpatError) as error:
         raise damaged(name) from error
-    book = _book(
+    book = book_of(
         "DOCX", _parse_html(f"<body>{page}</body>".encode("utf-8-sig"), name, "").iter("body"), name
     )
     if "docProps/core.xml" in archive.namelist():
@@ -229,70 +223,3 @@ def read_docx(archive: ZipFile, content: bytes, name: str) -> Book:
             "author": text_in(about.find("creator")),
         }
     return book
-
-
-def read_tei(root: etree._Element, name: str) -> list[Book]:
-    """Also any XML that marks its sentences with <s>, as XCES and InterText do."""
-    books = []
-    for own in root.xpath("TEI[text]") or [root]:
-        texts = own.findall("text") or [own]
-        if any(text.find(".//s") is not None for text in texts):
-            book = Book(
-                "TEI" if own.tag == "TEI" else "XML",
-                entries=[e for t in texts for e in _sentences(t)],
-            )
-        else:
-            book = _book("TEI", texts, name)
-        if blank := [id_of(s) for s in own.iter("s") if not text_in(s, "note")]:
-            book.kept[BLANK_IDS] = blank
-        stated = own.xpath("string(teiHeader//language/@ident)")
-        book.language = language_of(texts[0]) or stated or language_of(own)
-        about = {
-            key: text_in(own.find(f"teiHeader//titleStmt/{key}")) for key in ("title", "author")
-        }
-        book.details = about | {"licence": own.xpath("string(teiHeader//licence/@target)")}
-        books.append(book)
-    return books
-
-
-def _sentences(text: etree._Element) -> Iterable[Entry]:
-    parent = None
-    for element in text.iter("s", "note", "head", "p"):
-        if next(element.iterancestors("note", "s"), None) is not None:
-            continue
-        written = text_in(element, "note")
-        if not written or (element.tag in ("head", "p") and element.find(".//s") is not None):
-            continue
-        is_heading = "head" in (element.tag, element.getparent().tag)
-        passage = Passage(
-            written, heading=is_heading, aside=Aside.NOTE if element.tag == "note" else ""
-        )
-        opens, parent = element.getparent() is not parent, element.getparent()
-        tokens = [
-            w
-            for w in element.iter("w", "pc", "c")
-            if w.getparent().tag != "w" and text_in(w) and (w.tag != "c" or not len(w))
-        ]
-        label = "_".join((element.get("n", "") if text.get("resp") else id_of(element)).split())
-        if tokens and element.tag == "s":
-            words = [word for token in tokens for word in token.findall("w") or [token]]
-            usual = MACHINE if text.get("resp") == "#carmel" else AS_UPLOADED
-            origins = [own if (own := w.get("resp", "")[1:]) in ORIGINS else usual for w in words]
-            found = tagged_entry(list(map(_token, tokens)), written, origins)
-            passage = found.passage._replace(heading=is_heading)
-            yield found._replace(passage=passage, starts_paragraph=opens, label=label)
-        else:
-            yield Entry(passage, opens, label)
-
-
-def _token(element: etree._Element) -> TaggedToken:
-    parts = element.findall("w")
-    words = (
-        TaggedWord(
-            (one_line(w.get("norm", "")) if parts else "") or text_in(w) or text_in(element),
-            "_".join(w.get("pos", "").split()),
-            one_line(w.get("lemma") or w.get("lem") or ""),
-        )
-        for w in parts or [element]
-    )
-    return TaggedToken(text_in(element), tuple(words))

@@ -61,15 +61,20 @@ def parse_xml(content: bytes, name: str) -> etree._Element:
     return root
 
 
-def text_in(element: etree._Element | None, *left_out: str) -> str:
-    def pieces(own: etree._Element) -> Iterator[str]:
-        yield own.text or ""
-        for child in own:
-            if child.tag not in left_out:
-                yield from pieces(child)
-            yield child.tail or ""
+def _pieces(element: etree._Element, left_out: tuple[str, ...]) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag not in left_out:
+            yield from _pieces(child, left_out)
+        yield child.tail or ""
 
-    return "" if element is None else one_line("".join(pieces(element)))
+
+def text_in(element: etree._Element | None, *left_out: str) -> str:
+    if element is None or not len(element):
+        return "" if element is None else one_line(element.text or "")
+    if left_out and next(element.iterdescendants(*left_out), None) is not None:
+        return one_line("".join(_pieces(element, left_out)))
+    return one_line(etree.tostring(element, method="text", encoding=str, with_tail=False))
 
 
 def language_of(element: etree._Element) -> str:

@@ -158,6 +158,8 @@ def _write_xlsx(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     from openpyxl.cell import WriteOnlyCell
 
     def as_text(value: str) -> object:
+        if not value:
+            return None  # a cell that is left out takes no time
         cell = WriteOnlyCell(sheet, value)
         cell.data_type = "s"
         return cell
@@ -165,7 +167,9 @@ def _write_xlsx(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     for number, row in enumerate(rows, 1):
-        sheet.append([as_text(c) if isinstance(c, str) and c[:1] in ("=", "#") else c for c in row])
+        sheet.append(
+            [as_text(c) if isinstance(c, str) and c[:1] in ("=", "#", "") else c for c in row]
+        )
         sheet = sheet if number % _ROWS_IN_A_SHEET else book.create_sheet()
     with tempfile.TemporaryFile() as file:
         book.save(file)

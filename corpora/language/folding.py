@@ -67,4 +67,6 @@ def fold(word: str) -> str:
 
 def one_line(text: str) -> str:
     """Normalised, with single spaces for all runs of white space."""
+    if text.isprintable():  # as nearly all is
+        return " ".join(unicodedata.normalize("NFC", text).split())
     return " ".join(normalise(text.encode(errors="replace").decode()).split())

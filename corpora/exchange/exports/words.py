@@ -1,7 +1,9 @@
 """Words and links as plain rows, which most formats are written from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import combinations
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
@@ -10,7 +12,7 @@ from corpora.exchange.exports.selection import Selection
 from corpora.formats.books import xpos_in
 from corpora.language.values import Word
 from corpora.review.layers import layer_named
-from corpora.review.resolution import Annotation, resolve, reviewed_layers
+from corpora.review.resolution import Annotations, Origin, resolve, reviewed_layers
 from corpora.texts.models import Document, Sentence
 from corpora.texts.outputs import LINKS, SENSES, TAGS, XPOS
 
@@ -18,6 +20,8 @@ COLUMNS = (
     *("word", "tag", "lemma", "xpos", "root", "pattern", "sense"),
     *("tag_origin", "xpos_origin", "sense_origin", "tag_confidence", "sense_confidence"),
 )
+_NONE: Any = SimpleNamespace(value="", origin=None, confidence=None)
+_NAMES = {None: ""} | {origin: origin.value for origin in Origin}
 
 
 class Row(NamedTuple):
@@ -43,37 +47,32 @@ class Listed(NamedTuple):
     reviewed: list[str]
 
 
-def _origin(found: Annotation | None) -> str:
-    return found.origin.value if found else ""
+def _words(
+    sentence: Sentence, layers: dict[str, Annotations], code_of: Callable[[int], str]
+) -> list[tuple[Word, Row]]:
+    tags, own_tags, senses = (layers[name] for name in (TAGS, XPOS, SENSES))
+    columns, found = (sentence.kept or {}).get("columns"), []
+    for word in sentence.packed_words:
+        tag, own, sense = (
+            tags.get(word[0], _NONE),
+            own_tags.get(word[0], _NONE),
+            senses.get(word[0], _NONE),
+        )
+        upos, lemma, root, pattern = (*tag.value, "", "", "", "")[:4]
+        raw = xpos_in(columns.get(str(word[0]), "")) if columns else ""
+        row = (
+            *(word[3], upos, lemma, raw if own is _NONE else code_of(own.value), root, pattern),
+            *(sense.value, _NAMES[tag.origin], _NAMES[own.origin], _NAMES[sense.origin]),
+            *(tag.confidence, sense.confidence),
+        )
+        found.append((tuple.__new__(Word, word), tuple.__new__(Row, row)))  # twice as fast as Row()
+    return found
 
 
 def listed(selection: Selection, document: Document) -> Iterator[list[Listed]]:
     code_of = layer_named(XPOS).presenter(document)
     for sentences, layers in selection.batches(document):
-
-        def row(sentence: Sentence, word: Word, layers: Any = layers) -> Row:
-            tag, own, sense = (layers[name].get(word.id) for name in (TAGS, XPOS, SENSES))
-            upos, lemma, root, pattern = [*(tag.value if tag else ()), "", "", "", ""][:4]
-            raw = (sentence.kept or {}).get("columns", {}).get(str(word.id), "")
-            xpos = code_of(own.value) if own else xpos_in(raw)
-            origins = _origin(tag), _origin(own), _origin(sense)
-            confidences = tag and tag.confidence, sense and sense.confidence
-            return Row(
-                word.form,
-                upos,
-                lemma,
-                xpos,
-                root,
-                pattern,
-                sense.value if sense else "",
-                *origins,
-                *confidences,
-            )
-
-        yield [
-            Listed(s, [(word, row(s, word)) for word in s.words], reviewed_layers(s, layers))
-            for s in sentences
-        ]
+        yield [Listed(s, _words(s, layers, code_of), reviewed_layers(s, layers)) for s in sentences]
 
 
 def table(selection: Selection) -> Iterator[list[object]]:
@@ -127,9 +126,10 @@ def linked_beads(
         yield batch
 
 
+@lru_cache(1 << 16)
+def _attribute(name: str, value: object) -> str:
+    return f' {name}="{escape(str(value), {chr(34): "&quot;"})}"' if value else ""
+
+
 def attributes(fields: dict[str, Any]) -> str:
-    return "".join(
-        f' {name}="{escape(str(value), {chr(34): "&quot;"})}"'
-        for name, value in fields.items()
-        if value
-    )
+    return "".join(starmap(_attribute, fields.items()))

@@ -1,6 +1,7 @@
 """Writes the XML and the key files of Raganato's framework."""
 
 from collections.abc import Iterator
+from functools import cache
 from xml.sax.saxutils import escape
 
 from corpora.exchange.exports.selection import Selection
@@ -21,7 +22,7 @@ _RAGANATO_TAGS = {
 
 
 def write(selection: Selection) -> Iterator[bytes]:
-    documents, inventory = selection.documents, inventory_of(selection.project)
+    documents, sense_key = selection.documents, cache(inventory_of(selection.project).sense_key)
 
     def part(language: str, is_key: bool) -> Iterator[str]:
         yield (
@@ -48,7 +49,7 @@ def write(selection: Selection) -> Iterator[bytes]:
     def line(label: str, row: Row, language: str, is_key: bool) -> str:
         if is_key:
             keys = (
-                inventory.sense_key(row.lemma, key) if language == "en" else key
+                sense_key(row.lemma, key) if language == "en" else key
                 for key in row.sense.split(",")
             )
             return f"{label} {' '.join(keys)}\n" if row.sense else ""
