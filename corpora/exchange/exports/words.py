@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, starmap
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
