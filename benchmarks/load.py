@@ -16,6 +16,7 @@ from benchmarks.review import confirmed
 from benchmarks.site import spread
 from scripts.services import running_services
 from scripts.serving import (
+    ACCOUNTS,
     add_work,
     address_in,
     carmel,
@@ -32,13 +33,6 @@ CORRECTED = 0.1  # of the sentences in the queue of tags
 READS = 0.1  # how often an item is followed by a page of the reader, or by a search
 LAYERS = ("tags", "senses", "links")
 WORDS = ("road", "mule", "cathedral", "street", "window", "horse", "night", "king")
-
-# Made through the services: a password for each would take most of a minute.
-_ACCOUNTS = """
-from corpora.projects import accounts
-for number in range({count}):
-    print(accounts.create_token(accounts.create_user(None, f"reviewer{{number}}"))[1])
-"""
 
 
 class Tally:
@@ -108,7 +102,7 @@ def _run(data: Path, reviewers: int, settings: Mapping[str, str]) -> None:
         env = {**os.environ, **settings, "CARMEL_HOME": home}
         carmel(env, "install", "wordnets", "--from", data / "nltk_data").check_returncode()
         with serving(env, log := Path(home, "log")):
-            address, script = address_in(log), _ACCOUNTS.format(count=reviewers)
+            address, script = address_in(log), ACCOUNTS.format(count=reviewers)
             tokens = carmel(env, "shell", "-v0", "-c", script).stdout.split()
             owner, *_ = clients = [client_for(address, token) for token in tokens]
             created(owner, "projects", name="Load")

@@ -1,16 +1,56 @@
-"""`carmel process` on whole books, from the files to the exports."""
+"""Whole books: through a real server, from upload to senses, and through `carmel process`."""
 
 import os
+import re
 import tempfile
+import time
 from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.running import measure
 from carmel_site.home import carmel_home
 from corpora.language.encoder import FOLDER_NAME
-from scripts.serving import CARMEL
+from scripts.serving import (
+    CARMEL,
+    add_work,
+    address_in,
+    api_client,
+    created,
+    descendants,
+    finished_jobs,
+    jobs_of,
+    serving,
+)
 
 DEMO = Path(__file__).parents[1] / "carmel_site" / "demo"
+
+
+def _megabytes(pids: list[int]) -> float:
+    """Together, with shared pages counted once. Linux alone can tell."""
+    paths = filter(Path.exists, (Path(f"/proc/{pid}/smaps_rollup") for pid in pids))
+    return (
+        sum(int(size) for own in paths for size in re.findall(r"\nPss: +(\d+)", own.read_text()))
+        / 1000
+    )
+
+
+def _on_a_server(folder: Path, home: Path) -> None:
+    """Three uploads in a row, each into a new project. The first also loads the models."""
+    texts = {code: (folder / f"{code}.txt").read_bytes() for code in ("fr", "en")}
+    with serving(os.environ, log := home / "log") as server:
+        api = api_client(os.environ, address_in(log), "tester")
+        workers = [pid for pid, line in descendants(server.pid).items() if " worker " in line]
+        for _ in range(3):
+            project, start, most = created(api, "projects", name="Timed"), time.perf_counter(), 0.0
+            add_work(api, project, **texts)
+            while ("senses", "done") not in {
+                (j["kind"], j["state"]) for j in jobs_of(api, project)
+            }:
+                most = max(most, _megabytes(workers))
+                time.sleep(0.25)
+            seconds = time.perf_counter() - start
+            print(f"Gautier, upload to senses: {seconds:.1f} s, worker {most:.0f} MB", flush=True)
+            finished_jobs(api, project)
 
 
 def report(data: Path) -> None:
@@ -24,7 +64,8 @@ def report(data: Path) -> None:
             "Install the wordnets:",
             measure(CARMEL, "install", "wordnets", "--from", data / "nltk_data"),
         )
-        measure(CARMEL, "process", *texts(DEMO, "en", "fr"), "-o", home)  # compiles the kernels
+        measure(CARMEL, "prepare")
+        _on_a_server(books / "gautier_espagne", Path(home))
         for name, arguments in {
             "The demo, en fr": texts(DEMO, "en", "fr"),
             "Gautier, fr en": texts(books / "gautier_espagne", "fr", "en"),

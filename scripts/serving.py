@@ -14,6 +14,12 @@ import httpx
 
 CARMEL = Path(sys.executable).with_name("carmel")
 SECONDS_FOR_JOBS = 150  # with no kernel compiled yet
+# For `carmel shell`: prints many new people's tokens, in the time that `add_user` takes for one.
+ACCOUNTS = """
+from corpora.projects import accounts
+for number in range({count}):
+    print(accounts.create_token(user := accounts.create_user(None, f"reviewer{{number}}"))[1])
+"""
 
 Found = TypeVar("Found")
 Environment = Mapping[str, str]

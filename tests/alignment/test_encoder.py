@@ -11,7 +11,7 @@ from corpora.alignment import encoder
 from corpora.alignment.engine import vectors
 from corpora.alignment.models import Alignment
 from corpora.jobs.models import Job
-from corpora.language.errors import InputError
+from corpora.language.errors import InputError, ResourceMissing
 from corpora.projects.models import User
 from corpora.texts.models import Output
 from tests.support import run_jobs, serving_on_loopback
@@ -91,7 +91,7 @@ def test_wrong_files_are_named_and_spoil_nothing(model, checkpoint, tmp_path):
     assert encoder.installed_name() == before
 
 
-def hub(checkpoint):
+def hub(checkpoint, cut=None):
     class Hub(BaseHTTPRequestHandler):
         def do_HEAD(self):
             content = (checkpoint / self.path.rpartition("/")[2]).read_bytes()
@@ -103,7 +103,7 @@ def hub(checkpoint):
             return content
 
         def do_GET(self):
-            self.wfile.write(self.do_HEAD())
+            self.wfile.write(self.do_HEAD()[:cut])
 
     return Hub
 
@@ -137,3 +137,12 @@ def test_the_button_installs_it_and_best_becomes_the_default(
     run_jobs()
     assert models() == {"beads/fast", "links/clues"}
     assert set(Job.objects.values_list("state", flat=True)) == {"done"}
+
+
+def test_a_download_cut_short_installs_nothing(home, checkpoint, settings, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)  # between the client's own attempts
+    with serving_on_loopback(hub(checkpoint, cut=-9)) as address:
+        settings.MODEL_HUB_URL, settings.CARMEL_OFFLINE = address, False
+        with pytest.raises(ResourceMissing, match="could not be downloaded"):
+            encoder.install()
+    assert not encoder.is_installed()

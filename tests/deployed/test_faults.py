@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -16,11 +17,13 @@ import pytest
 from carmel_site.pipeline import STEPS
 from scripts.services import free_port
 from scripts.serving import (
+    ACCOUNTS,
     CARMEL,
     add_work,
     address_in,
     api_client,
     carmel,
+    client_for,
     created,
     descendants,
     finished_jobs,
@@ -175,6 +178,26 @@ def test_downloads_that_are_cut_short_hold_nothing_up(lab):
                     f"GET /api/v1/works/2/export/jsonl/ HTTP/1.1\r\n{head}\r\n\r\n".encode()
                 )
                 assert client.recv(12) == b"HTTP/1.1 200"
+
+
+@on(*BOTH)
+def test_people_who_ask_at_once_get_different_sentences(lab):
+    script = (
+        ACCOUNTS.format(count=8)
+        + "    Member.objects.create(project_id=1, user=user, role='annotator')"
+    )
+    tokens = carmel(lab.env, "shell", "-v0", "-c", script).stdout.split()
+    people = [client_for(f"http://127.0.0.1:{lab.port}", token) for token in tokens]
+    queue = created(lab.api, "projects/1/queues", name="Q", layer="senses")
+
+    def take(api, skip):
+        return api.post(f"queues/{queue}/next/", json={"skip": skip and skip["task"]}).json()
+
+    items = [None] * len(people)
+    with ThreadPoolExecutor(len(people)) as pool:
+        for _ in range(5):
+            items = list(pool.map(take, people, items))
+            assert len({item["sentence"] for item in items}) == 8
 
 
 @on("team")

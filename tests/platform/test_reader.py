@@ -68,6 +68,7 @@ def test_a_place_that_is_not_there(corpus, client, owner, query, status):
 
 def test_queries_do_not_grow_with_the_page(corpus, client, owner):
     client.force_login(owner)
+    client.get(f"/works/{corpus.pk}/read/")  # the ladder is read once
     counts = set()
     for row in (0, 33):
         with CaptureQueriesContext(connection) as queries:
