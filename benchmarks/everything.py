@@ -188,11 +188,11 @@ def _one_size(data: Path, size: str) -> dict[str, float]:
 
 
 def report(data: Path) -> None:
-    columns = []
-    for size in os.environ.get("SIZES", ",".join(SIZES)).split(","):
+    columns, sizes = [], os.environ.get("SIZES", ",".join(SIZES)).split(",")
+    for size in sizes:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             columns.append(process.submit(_one_size, data.resolve(), size).result())
-    print("ms:", *SIZES, sep="\t")
+    print("ms:", *sizes, sep="\t")
     for name in sorted(columns[-2:][0], key=lambda name: -columns[-1].get(name, 0)):
         print(
             *(f"{own[name]:7.0f}" if name in own else "      –" for own in columns), name, sep="\t"

@@ -18,9 +18,11 @@ MOST_PROCESSES = 4
 
 @cache
 def _stamp() -> Path:
-    """numba also compiles anew when a file is moved or touched."""
+    """numba also compiles anew when a file is moved or touched, and for another processor."""
+    from llvmlite.binding import get_host_cpu_name
+
     sources = [(str(path), path.stat().st_mtime) for path in engine_sources()]
-    state = sources, sys.version, version("numba"), version("simplemma")
+    state = sources, sys.version, get_host_cpu_name(), version("numba"), version("simplemma")
     return kernel_folder() / f"prepared-{hashlib.sha256(repr(state).encode()).hexdigest()[:16]}"
 
 

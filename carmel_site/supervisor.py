@@ -19,7 +19,7 @@ SECONDS_TO_STOP = 8
 # A child whose first life is shorter than this is broken, and starting it again is no help.
 SHORTEST_LIFE = 10
 SECONDS_BETWEEN_STARTS = 2
-FEWEST_WEB_PROCESSES, MOST_WEB_PROCESSES = 2, 8
+FEWEST_WEB_PROCESSES, MOST_WEB_PROCESSES = 2, 4  # each thread holds a connection to the database
 PREPARATION = "preparation"
 
 

@@ -207,10 +207,13 @@ def test_a_service_crashes_and_comes_back(lab, services, name):
         (service := getattr(services, name)).crash()
         try:
             answer = lab.api.post("projects/", json={"name": "Meanwhile"})
+            page = lab.api.get(f"http://127.0.0.1:{lab.port}/setup/key/")
         finally:
             service.start()
     assert answer.status_code == {"redis": 201, "postgresql": 503}[name]
-    assert name == "redis" or "database is not answering" in answer.json()["detail"]
+    if name == "postgresql":
+        assert "database is not answering" in answer.json()["detail"]
+        assert (page.status_code, "database is not answering" in page.text) == (503, True)
 
 
 @pytest.fixture
