@@ -119,7 +119,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1_000_000  # kB; it is replaced after its job, not during it
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 400_000  # kB; it is replaced after its job, not during it
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 LEASE_SECONDS = max(env.int("CARMEL_LEASE", default=30), 3)
 # A message that waited out its turn behind a long job is dropped, since the next one is on its way.
