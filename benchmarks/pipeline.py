@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -25,13 +26,14 @@ from scripts.serving import (
 DEMO = Path(__file__).parents[1] / "carmel_site" / "demo"
 
 
-def _megabytes(pids: list[int]) -> float:
-    """Together, with shared pages counted once. Linux alone can tell."""
-    paths = filter(Path.exists, (Path(f"/proc/{pid}/smaps_rollup") for pid in pids))
-    return (
-        sum(int(size) for own in paths for size in re.findall(r"\nPss: +(\d+)", own.read_text()))
-        / 1000
-    )
+def _worker_megabytes(server: int) -> float:
+    """Of all its processes, with shared pages counted once. Linux alone can tell."""
+    total = 0
+    for pid in (pid for pid, line in descendants(server).items() if " worker " in line):
+        with suppress(OSError):  # it has just been replaced
+            memory = Path(f"/proc/{pid}/smaps_rollup").read_text()
+            total += sum(map(int, re.findall(r"\nPss: +(\d+)", memory)))
+    return total / 1000
 
 
 def _on_a_server(folder: Path, home: Path) -> None:
@@ -39,14 +41,13 @@ def _on_a_server(folder: Path, home: Path) -> None:
     texts = {code: (folder / f"{code}.txt").read_bytes() for code in ("fr", "en")}
     with serving(os.environ, log := home / "log") as server:
         api = api_client(os.environ, address_in(log), "tester")
-        workers = [pid for pid, line in descendants(server.pid).items() if " worker " in line]
         for _ in range(3):
             project, start, most = created(api, "projects", name="Timed"), time.perf_counter(), 0.0
             add_work(api, project, **texts)
             while ("senses", "done") not in {
                 (j["kind"], j["state"]) for j in jobs_of(api, project)
             }:
-                most = max(most, _megabytes(workers))
+                most = max(most, _worker_megabytes(server.pid))
                 time.sleep(0.25)
             seconds = time.perf_counter() - start
             print(f"Gautier, upload to senses: {seconds:.1f} s, worker {most:.0f} MB", flush=True)

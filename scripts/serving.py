@@ -81,7 +81,9 @@ def add_work(api: httpx.Client, project: int, **texts: bytes) -> int:
 
 
 def jobs_of(api: httpx.Client, project: int) -> list[dict[str, Any]]:
-    return list(api.get(f"projects/{project}/jobs/").raise_for_status().json()["results"])
+    return list(
+        api.get(f"projects/{project}/jobs/?page_size=1000").raise_for_status().json()["results"]
+    )
 
 
 def finished_jobs(
