@@ -54,7 +54,7 @@ def word_layers(sentences: Sequence[Sentence], viewer: User | None) -> dict[str,
     tags = resolve(sentences, TAGS, viewer)
 
     senses = resolve(sentences, SENSES, viewer)
-    for word in [word for word, own in tags.items() if own.decision and word in senses]:
+    for word in [word for word in senses if word in tags and tags[word].decision]:
         sense = senses[word]
         if (
             sense.origin == Origin.MACHINE

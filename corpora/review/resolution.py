@@ -65,18 +65,20 @@ def resolve(
     """One layer of some sentences of one document, as `viewer` may see it."""
     name = given_name(layer, other)
     given = [(s, s.given.get(name, ()) if s.given else ()) for s in sentences]
-    found: Annotations = {}
-    if wanted := [s.pk for s, rows in given if with_machine and not _is_whole(s, rows)]:
-        texts = outputs_of(wanted, layer, other)
-        found = {own.word: own for text in texts for own in _decode_rows(text)}
-    for _, rows in given:
-        for word, value, origin in rows:
-            if type(value) is list and None in value:  # the machine fills what a file left out
-                rest = found[word].value if word in found else ()
-                value = [
-                    b or "" if a is None else a for a, b in zip_longest(value, rest[: len(value)])
-                ]
-            found[word] = Annotation(word, value, 1.0, None, _ORIGINS[origin])
+    stated = {
+        word: Annotation(word, value, 1.0, None, _ORIGINS[origin])
+        for _, rows in given
+        for word, value, origin in rows
+    }
+    gaps = [own for own in stated.values() if type(own.value) is list and None in own.value]
+    # Where a file gave every word its value, the machine has nothing to say.
+    wanted = [s.pk for s, rows in given if gaps or s.edited or len(rows) < len(s.packed_words)]
+    texts = outputs_of(wanted, layer, other) if wanted and with_machine else ()
+    found = {own.word: own for text in texts for own in _decode_rows(text)}
+    for own in gaps:  # the machine fills what a file left out
+        rest = found[own.word].value[: len(own.value)] if own.word in found else ()
+        own.value = [b or "" if a is None else a for a, b in zip_longest(own.value, rest)]
+    found |= stated
     histories: dict[int, list[Ruling]] = defaultdict(list)
     for decision in decisions_on([s.pk for s in sentences], layer, other):
         histories[decision.word_id].append(decision)
@@ -87,16 +89,6 @@ def resolve(
             origin = Origin.ADJUDICATED if ruling.adjudicates else Origin.PERSON
             found[word] = Annotation(word, ruling.value, 1.0, evidence, origin, ruling)
     return found
-
-
-def _is_whole(sentence: Sentence, given: Sequence[Any]) -> bool:
-    """Whether its file left the machine nothing to say."""
-    return (
-        bool(given)
-        and len(given) == len(sentence.packed_words)
-        and not sentence.edited
-        and not any([type(row[1]) is list and None in row[1] for row in given])  # noqa: C419
-    )
 
 
 def undone_among(newest_first: Iterable[Decision | Ruling]) -> set[int]:

@@ -72,8 +72,8 @@ def _usual_origins(sentence: Sentence, layers: dict[str, Annotations]) -> dict[s
     """Where a file gave all of a layer, one comment says so, and its rows stay as they were."""
     found = {}
     for name in layers.keys() & sentence.given if sentence.given else ():
-        known = layers[name]
-        origins = {known[word[0]].origin for word in sentence.packed_words if word[0] in known}
+        known = layers[name].get
+        origins = {own.origin for word in sentence.packed_words if (own := known(word[0]))}
         if len(origins) == 1 and (origin := origins.pop()) in _FROM_FILES:
             found[name] = origin
     return dict(sorted(found.items()))
