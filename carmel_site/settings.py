@@ -113,8 +113,6 @@ if not CELERY_BROKER_URL:
         "control_folder": str(CARMEL_HOME / "queue" / "control"),
         "polling_interval": 0.1,
     }
-    # This transport pauses for seconds when it reaches a limit, and there is only one worker.
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

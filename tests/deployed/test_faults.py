@@ -72,8 +72,12 @@ class Lab:
         with suppress(httpx.TransportError):
             return self.api.get("projects/").is_success
 
-    def pids(self, word):
-        return sorted(pid for pid, line in descendants(self.server.pid).items() if word in line)
+    def kill(self, word, whole):
+        """The processes that have this word in their command, with or without their leader."""
+        for pid, command in descendants(self.server.pid).items():
+            with suppress(ProcessLookupError):
+                if word in command and (whole or pid != os.getpgid(pid)):
+                    os.kill(pid, signal.SIGKILL)
 
     def decide(self, lemma):
         first = self.api.get("documents/1/sentences/?page_size=1")
@@ -136,10 +140,13 @@ def on(*kinds):
 @pytest.mark.parametrize("whole", [False, True], ids=["its children", "all of it"])
 def test_a_service_is_killed(lab, victim, whole):
     with lab.at_work():
-        pids = lab.pids(victim)
-        for pid in pids if whole else [pid for pid in pids if pid != os.getpgid(pid)]:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+        lab.kill(victim, whole)
+
+
+@on(*BOTH)
+def test_a_workers_idle_processes_are_killed(lab):
+    lab.kill(" worker ", whole=False)
+    assert lab.outcome(*lab.upload()) == lab.clean
 
 
 @on(*BOTH)
