@@ -155,6 +155,7 @@ def _attempt(run: Run) -> tuple[State, Refusal | None]:
     except Refusal as refusal:
         return State.WAITING if isinstance(refusal, ResourceMissing) else State.FAILED, refusal
     except Exception as error:
+        _pass_on_a_stop(error)
         if not connection.in_atomic_block:
             connection.close_if_unusable_or_obsolete()
         run.renew()  # if its document was removed, so was the job, and nothing has failed
@@ -165,6 +166,13 @@ def _attempt(run: Run) -> tuple[State, Refusal | None]:
         message = gettext_noop("An unexpected error (%(kind)s). The server's log has the details.")
         return State.FAILED, outage or Refusal(message, kind=type(error).__name__)
     return State.DONE, None
+
+
+def _pass_on_a_stop(error: BaseException | None) -> None:
+    """A signal that arrives inside a kernel comes out wrapped in a SystemError."""
+    while error := error and (error.__cause__ or error.__context__):
+        if isinstance(error, SystemExit | KeyboardInterrupt):
+            raise error from None
 
 
 def _record(run: Run, state: State, reason: Refusal | None) -> None:

@@ -159,6 +159,14 @@ def test_carmel_serve_is_killed_and_leaves_nothing_running(lab):
 
 
 @on(*BOTH)
+def test_ctrl_c_puts_running_jobs_back(lab):
+    with lab.at_work():
+        lab.server.send_signal(signal.SIGINT)
+        assert lab.server.wait(30) == 0
+        lab.start()
+
+
+@on(*BOTH)
 def test_messages_come_many_times(lab):
     script = "from corpora.jobs.queue import wake_worker\nfor _ in range(50): wake_worker()"
     with lab.at_work() as project:

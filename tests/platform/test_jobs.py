@@ -98,11 +98,16 @@ def test_a_job_that_kills_every_worker_fails_in_the_end(work):
 
 
 @pytest.mark.parametrize(
-    ("error", "state"), [(ZeroDivisionError, "failed"), (SystemExit, "queued")]
+    ("error", "cause", "state"),
+    [
+        (ZeroDivisionError, None, "failed"),
+        (SystemExit, None, "queued"),
+        (SystemError, SystemExit, "queued"),
+    ],
 )
-def test_a_crash_fails_a_job_and_a_shutdown_returns_it(work, monkeypatch, error, state):
+def test_a_crash_fails_a_job_and_a_shutdown_returns_it(work, monkeypatch, error, cause, state):
     def crash(*_):
-        raise error
+        raise error from cause
 
     add_text(work, "de", DEMO["en"])
     monkeypatch.setattr(importing, "read_document", crash)
