@@ -33,7 +33,8 @@ class Entry(NamedTuple):
 class Deferred(Protocol):
     """A sentence whose words are made when they are needed: they take most of a reader's time."""
 
-    def checked_length(self) -> int: ...
+    def checked_length(self) -> int:
+        """Refuses what `whole` would. Its text is no longer than this."""
 
     def whole(self) -> Entry: ...
 
@@ -64,8 +65,9 @@ class Book:
 
     def check(self) -> None:
         for number, entry in enumerate(self.entries, 1):
-            length = entry.deferred.checked_length() if entry.deferred else len(entry.passage.text)
-            if length > LONGEST_GIVEN_SENTENCE and not entry.passage.aside:
+            if entry.deferred and entry.deferred.checked_length() > LONGEST_GIVEN_SENTENCE:
+                entry = entry.deferred.whole()
+            if len(entry.passage.text) > LONGEST_GIVEN_SENTENCE and not entry.passage.aside:
                 message = gettext_noop(
                     "%(name)s, sentence %(number)d: more than %(limit)d characters."
                 )

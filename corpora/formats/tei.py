@@ -73,7 +73,7 @@ class _Sentence(NamedTuple):
     usual: str  # the origin of annotations that state none
 
     def checked_length(self) -> int:
-        return len(self.outline.passage.text)
+        return 2 * len(text_in(self.element))  # each token may get a space after it
 
     def whole(self) -> Entry:
         tokens = [

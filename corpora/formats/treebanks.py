@@ -71,7 +71,7 @@ class _Sentence(NamedTuple):
 
     def checked_length(self) -> int:
         forms = [row[FORM] for row in self._block().rows]
-        return max(len(self.comments.get("text", "")), len("".join(forms)) // 2)  # du, de, le
+        return max(len(self.comments.get("text", "")), len(" ".join(forms)))
 
     def whole(self) -> Entry:
         return _entry(self._block(), self.comments, self.others, self.usual)

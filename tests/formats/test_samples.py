@@ -154,3 +154,16 @@ def test_vertical_text_with_any_line_end(line_end):
     content = "<text>\n<s>\nThe\tDET\tthe\nsea\tNOUN\tsea\n</s>\n</text>\n".replace("\n", line_end)
     (book,) = read_files([File("a", content.encode())], "en")
     assert [entry.passage.text for entry in book.sentences()] == ["The sea"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "".join(f"{n}\t{'a' * 99}" + "\t_" * 8 + "\n" for n in range(1, 251)),
+        "<TEI><text><s>?" + "<w>abc</w>" * 6000 + "</s></text></TEI>",
+    ],
+    ids=["conllu", "tei"],
+)
+def test_a_sentence_made_anew_from_its_tokens_keeps_to_the_limit(content):
+    with pytest.raises(InputError, match="more than 20000 characters"):
+        read_files([File("a", content.encode())], "en")
