@@ -2,13 +2,11 @@
 
 import csv
 import subprocess
-import sys
 import threading
 import zipfile
 from collections import Counter
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
-from pathlib import Path
 
 from django.core.files.base import ContentFile
 
@@ -19,9 +17,10 @@ from corpora.exchange.exports.selection import Selection
 from corpora.jobs.runner import run_next
 from corpora.review import decisions
 from corpora.texts.models import Sentence
+from scripts.serving import CARMEL
 
 DEMO = {path.stem: path.read_text("utf-8") for path in FOLDER.glob("*.txt")}
-BIN = Path(sys.executable).parent
+BIN = CARMEL.parent
 RIVER_BANK, MONEY_BANK, HILL = "09213565-n", "08420278-n", "09303008-n"
 
 

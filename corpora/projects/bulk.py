@@ -50,6 +50,10 @@ class Among(models.Lookup):  # type: ignore[type-arg]
         return f"{column} IN {listed(self.rhs)}", parameters
 
 
+def _column_names(fields: Iterable[Any]) -> str:
+    return ",".join(connection.ops.quote_name(field.column) for field in fields)
+
+
 def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
     """`bulk_create` without model instances, in half the time. The rows have the same keys."""
     if not rows:
@@ -65,7 +69,7 @@ def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> No
         if isinstance(field, models.JSONField):
             values = [None if own is None else _as_json(own) for own in values]
         columns.append(values)
-    names = ",".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    names = _column_names(fields)
     statement = (
         f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({','.join(['%s'] * len(fields))})"
     )
@@ -73,14 +77,10 @@ def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> No
         cursor.executemany(statement, list(zip(*columns, strict=True)))
 
 
-def analyse(*changed: type[models.Model]) -> None:
+def analyse(model: type[models.Model]) -> None:
     """After many writes. Until it has sampled new rows, PostgreSQL may plan for an empty table."""
-    for model in changed if connection.vendor == "postgresql" else ():
-        keys = [
-            f
-            for f in model._meta.fields
-            if not isinstance(f, models.JSONField) and f.name != "text"
-        ]
-        names = ",".join(connection.ops.quote_name(str(field.column)) for field in keys)
+    if connection.vendor == "postgresql":
+        plain = (f for f in model._meta.fields if not isinstance(f, models.JSONField))
+        names = _column_names(field for field in plain if field.name != "text")
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table} ({names})")

@@ -96,7 +96,7 @@ def _rows(
         columns = {word: _without_syntax(own) for word, own in columns.items()}
     tags, own_tags, senses = (layers.get(name, {}) for name in (TAGS, XPOS, SENSES))
     quiet = [usual.get(name, Origin.MACHINE) for name in (TAGS, XPOS, SENSES)]
-    shared = {a for a, b in pairwise(ends) if a == b} if len(set(ends)) < len(ends) else set()
+    shared = {a for a, b in pairwise(ends) if a == b}
     lines = []
     for number, (word, _, end, form) in enumerate(words, 1):
         tag, own_tag, sense = tags.get(word), own_tags.get(word), senses.get(word)
@@ -106,9 +106,7 @@ def _rows(
             fields = _fields(tag, own_tag, sense, quiet)
         if not text[end].isspace() and end not in shared:
             fields.append(_TIGHT)
-        rest, _, misc = (
-            columns.get(str(word), _NOTHING_KEPT) if columns else _NOTHING_KEPT
-        ).rpartition("\t")
+        rest, _, misc = columns.get(str(word), _NOTHING_KEPT).rpartition("\t")
         if own_tag:
             rest = code_of(own_tag.value) + rest[rest.index("\t") :]
         if misc == "_":
