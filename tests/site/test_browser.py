@@ -107,7 +107,7 @@ def test_arabic_reads_right_to_left_and_the_keyboard_follows(page, site):
 
 
 def test_a_stale_tab_is_told_and_keeps_what_was_typed(page, site):
-    other = site.context.new_page()
+    other = page.context.new_page()
     for tab, lemma in ((page, "first"), (other, "second")):
         tab.goto(site.demo)
         word(tab, "fr", "bateau").click()
@@ -118,4 +118,3 @@ def test_a_stale_tab_is_told_and_keeps_what_was_typed(page, site):
     expect(other.get_by_role("alert")).to_contain_text("Someone changed this")
     expect(other.get_by_role("textbox", name="Lemma")).to_have_value("second")
     expect(other.locator(".tags .origin")).to_contain_text("first")
-    other.close()

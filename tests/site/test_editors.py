@@ -11,29 +11,30 @@ from tests.support import DEMO, MONEY_BANK
 
 @pytest.fixture(scope="module")
 def work(site):
-    page = site.context.new_page()
-    page.goto("/projects/1/")
-    cookies = {each["name"]: each["value"] for each in site.context.cookies()}
-    csrf = next(value for name, value in cookies.items() if "csrf" in name)
-    address = page.url.replace("projects/1/", "api/v1/")
-    with httpx.Client(
-        base_url=address, cookies=cookies, headers={"X-CSRFToken": csrf}, trust_env=False
-    ) as api:
-        pk = api.post("projects/1/works/", json={"title": "To correct"}).json()["id"]
-        documents = {
+    with site.window() as context, api_of(page := context.new_page()) as api:
+        api.pk = api.post("projects/1/works/", json={"title": "To correct"}).json()["id"]
+        api.documents = {
             code: api.post(
-                f"works/{pk}/documents/",
+                f"works/{api.pk}/documents/",
                 data={"language": code},
                 files={"file": DEMO[code].encode()},
             ).json()["id"]
             for code in ("en", "fr", "ar")
         }
-        page.goto(f"/works/{pk}/")
+        page.goto(f"/works/{api.pk}/")
         wait_for_jobs(page)
-        page.close()
-        api.pk, api.documents = pk, documents
         yield api
-        api.delete(f"works/{pk}/")
+        api.delete(f"works/{api.pk}/")
+
+
+def api_of(page):
+    page.goto("/projects/1/")
+    cookies = {each["name"]: each["value"] for each in page.context.cookies()}
+    csrf = next(value for name, value in cookies.items() if "csrf" in name)
+    address = page.url.replace("projects/1/", "api/v1/")
+    return httpx.Client(
+        base_url=address, cookies=cookies, headers={"X-CSRFToken": csrf}, trust_env=False
+    )
 
 
 def edit(page, work, layer, start, language="en"):
@@ -73,14 +74,13 @@ def test_a_tag_is_corrected_undone_and_redone(page, work):
     assert "\tboat\tboat\tPROPN" in exported(work)
 
 
-def test_the_second_of_two_sees_the_first_one_s_change_and_keeps_their_own(page, site, work):
-    first = site.context.new_page()
+def test_the_second_of_two_sees_the_first_one_s_change_and_keeps_their_own(page, work):
+    first = page.context.new_page()
     for each, lemma in ((page, "later"), (first, "earlier")):
         edit(each, work, "tags", "For three days")
         press(each, "l")
         answer(each, lemma)
     press(first, "Enter")
-    first.close()
     press(page, "Enter")
     expect(page.get_by_role("alert")).to_contain_text("earlier")
     press(page, "Enter")
@@ -188,18 +188,14 @@ PAGES += [
 ]
 
 
-@pytest.fixture
-def speaking(page):
-    def choose(name):
-        page.goto("/")
-        page.get_by_role("button", name=name).click()
-
-    yield choose
-    choose("English")
+def speak(page, language):
+    page.goto("/")
+    with page.expect_navigation():
+        page.get_by_role("button", name=language).click()
 
 
-def test_the_interface_is_mirrored_in_arabic_and_its_editors_work(page, work, speaking):
-    speaking("العربيّة")
+def test_the_interface_is_mirrored_in_arabic_and_its_editors_work(page, work):
+    speak(page, "العربيّة")
     edit(page, work, "tags", "In the morning")
     brand, account = (
         page.get_by_role("link", name=own).bounding_box() for own in ("Carmel", "admin")
@@ -213,8 +209,8 @@ def test_the_interface_is_mirrored_in_arabic_and_its_editors_work(page, work, sp
 
 
 @pytest.mark.parametrize("language", ["English", "العربيّة"])
-def test_pages_are_accessible_and_fit_a_tablet(page, site, speaking, language):
-    speaking(language)
+def test_pages_are_accessible_and_fit_a_tablet(page, site, language):
+    speak(page, language)
     page.set_viewport_size({"width": 768, "height": 1024})
     editors = (f"/sentences/3/edit/{own}/" for own in ("tags", "senses", "links", "beads", "text"))
     faults = []
