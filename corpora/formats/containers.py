@@ -91,12 +91,17 @@ class _Pipe:
         return [b"".join(parts)] if parts else []
 
 
-def write_zip(members: Iterable[tuple[str, Iterable[str]]]) -> Iterator[bytes]:
-    """A piece at a time. The same members always give the same bytes."""
+def write_zip(
+    members: Iterable[tuple[str, Iterable[str]]], is_large: bool = True
+) -> Iterator[bytes]:
+    """A piece at a time. The same members always give the same bytes.
+
+    Unless it `is_large`, no member may pass 2 GB.
+    """
     pipe: Any = _Pipe()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         for name, parts in members:
-            with archive.open(name, "w", force_zip64=True) as file:
+            with archive.open(name, "w", force_zip64=is_large) as file:
                 for part in parts:
                     file.write(part.encode())
                     yield from pipe.drain()

@@ -2,25 +2,20 @@
 
 import csv
 import io
-import tempfile
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple, Protocol
 
 import regex
 
-from corpora.formats.containers import chunks_of, is_zip, open_zip
+from corpora.formats import xlsx
+from corpora.formats.containers import is_zip
 from corpora.formats.decoding import decode
 from corpora.language.errors import InputError, gettext_noop
 from corpora.language.folding import fold, one_line
 
-MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
-_ROWS_IN_A_SHEET, _ROWS_IN_A_CHUNK = 1_000_000, 1000
+MEDIA_TYPES = {"csv": "text/csv; charset=utf-8", "xlsx": xlsx.MEDIA_TYPE}
+_ROWS_IN_A_CHUNK = 1000
 _ROWS_ABOVE_HEADER = 30
 _SEPARATORS = "\t,;|"
 _FENCE = regex.compile(r"\A\s*```\w*(?=\n)|(?<=\n)```\s*\Z")  # as copied from a chat or a wiki
@@ -116,20 +111,7 @@ def _separated(text: str, separator: str, name: str) -> Iterator[Cells]:
 
 
 def _sheets(content: bytes, name: str) -> list[Iterator[Cells]]:
-    import openpyxl
-
-    try:
-        open_zip(content, name)
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs write wrong ones
-        sheets = [
-            [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-            for sheet in book.worksheets
-        ]
-    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, SyntaxError, OSError) as error:
-        message = gettext_noop("%(name)s is damaged, or is not XLSX. Save it as XLSX or as CSV.")
-        raise InputError(message, name=name) from error
+    sheets = xlsx.read_sheets(content, name)
     widths = [max(map(len, rows), default=0) for rows in sheets]
     return [
         enumerate([row + [""] * (width - len(row)) for row in rows], 1)
@@ -139,7 +121,7 @@ def _sheets(content: bytes, name: str) -> list[Iterator[Cells]]:
 
 def write(rows: Iterable[Iterable[object]], extension: str) -> Iterator[bytes]:
     """Text stays text: no cell becomes a formula."""
-    return _write_csv(iter(rows)) if extension == "csv" else _write_xlsx(rows)
+    return _write_csv(iter(rows)) if extension == "csv" else xlsx.write(rows)
 
 
 def _write_csv(rows: Iterator[Iterable[object]]) -> Iterator[bytes]:
@@ -151,26 +133,3 @@ def _write_csv(rows: Iterator[Iterable[object]]) -> Iterator[bytes]:
             for row in chunk
         )
         yield file.getvalue().encode()
-
-
-def _write_xlsx(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
-    import openpyxl
-    from openpyxl.cell import WriteOnlyCell
-
-    def as_text(value: str) -> object:
-        if not value:
-            return None  # a cell that is left out takes no time
-        cell = WriteOnlyCell(sheet, value)
-        cell.data_type = "s"
-        return cell
-
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
-    for number, row in enumerate(rows, 1):
-        sheet.append(
-            [as_text(c) if isinstance(c, str) and c[:1] in ("=", "#", "") else c for c in row]
-        )
-        sheet = sheet if number % _ROWS_IN_A_SHEET else book.create_sheet()
-    with tempfile.TemporaryFile() as file:
-        book.save(file)
-        yield from chunks_of(file)
