@@ -14,6 +14,8 @@ INSTALLED_APPS = [
     if app.startswith(("corpora", "carmel"))
     or app in ("django.contrib.auth", "django.contrib.contenttypes", "tagging", "wsd")
 ]
+# Making the tables straight from the models saves a second.
+MIGRATION_MODULES = {app.rpartition(".")[2]: None for app in INSTALLED_APPS}
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",

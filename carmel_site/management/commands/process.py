@@ -6,9 +6,9 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files import File
+from django.core.management import call_command
 from django.core.management.base import CommandError
 
-from carmel_site import database
 from carmel_site.management.base import CarmelCommand, progress_bars
 from carmel_site.management.files import add_profile_argument, chosen_profile
 from corpora.alignment.parallel import aligned_documents
@@ -38,7 +38,7 @@ class Command(CarmelCommand):
         if not getattr(settings, "IS_SCRATCH", False):
             raise CommandError("Run this as `carmel process`, which leaves the site's data alone.")
         arguments = [_parse(argument) for argument in options["documents"]]
-        database.migrate()
+        call_command("migrate", run_syncdb=True, verbosity=0, skip_checks=True)
         project = Project.objects.create(
             name="process",
             profile=chosen_profile(options["profile"]),
