@@ -10,7 +10,7 @@ from corpora.jobs.models import Job
 from corpora.language.errors import InputError, gettext_noop
 from corpora.language.values import Word
 from corpora.projects.models import User
-from corpora.review.layers import Layer, Validator
+from corpora.review.layers import Describer, Layer, Validator
 from corpora.review.resolution import Annotations, Origin, resolve
 from corpora.texts.models import Document, Output, Sentence
 from corpora.texts.outputs import LINKS, SENSES, TAGS, THEMES, XPOS
@@ -40,6 +40,14 @@ class SenseLayer(Layer):
             return str(value)
 
         return validate
+
+    def describer(self, document: Document, other: Document | None) -> Describer:
+        inventory = inventory_of(document.work)
+
+        def gloss(key: str) -> str:
+            return (concept.gloss if (concept := inventory.concept(key)) else "") or key
+
+        return lambda _, value: "; ".join(map(gloss, value.split(","))) if value else "–"
 
     def other_material(self, project_id: int, scope: str, method: str) -> list[object]:
         if method != TRANSLATIONS:

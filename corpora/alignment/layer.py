@@ -1,6 +1,6 @@
 """The layer of word links. A word's value is the ids of the other document's words."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any
 
@@ -9,16 +9,17 @@ from django.utils.translation import gettext_lazy as _
 from corpora.alignment import bundled, encoder
 from corpora.alignment.lexical import dictionary_name
 from corpora.alignment.lexicon import evidence_level
-from corpora.alignment.parallel import aligned_documents, link_order, row_around
+from corpora.alignment.parallel import Parallel, aligned_documents, link_order
 from corpora.jobs.models import TrainedModel
 from corpora.language.errors import Conflict, InputError, gettext_noop
 from corpora.language.values import Word
 from corpora.review.decisions import corrections
-from corpora.review.layers import Layer, Validator
+from corpora.review.layers import Describer, Layer, Validator
 from corpora.review.models import Decision
 from corpora.review.retraining import active_model
 from corpora.texts.models import Document, Sentence, Work
 from corpora.texts.outputs import LINKS
+from corpora.texts.reading import sentences_between
 
 
 class LinkLayer(Layer):
@@ -30,14 +31,10 @@ class LinkLayer(Layer):
     def validator(self, document: Document, other: Document | None) -> Validator:
         if other is None or other == document or link_order(document, other)[0] != document:
             raise InputError(gettext_noop("Links are decided from the document with the lower id."))
-        if not {document, other} <= set(aligned_documents(document.work)):
+        if not _are_aligned(document, other):
             raise Conflict(gettext_noop("These two documents are not aligned."))
 
-        @cache
-        def opposite(sentence: Sentence) -> set[int]:
-            return {
-                w[0] for s in row_around(sentence, [document, other])[1] for w in s.packed_words
-            }
+        opposite = _forms_opposite(document, other)
 
         def validate(sentence: Sentence, word: Word, value: Any) -> list[int]:
             ids = opposite(sentence)
@@ -47,8 +44,32 @@ class LinkLayer(Layer):
 
         return validate
 
+    def describer(self, document: Document, other: Document | None) -> Describer:
+        """A word that has left the bead since is a question mark."""
+        if not (other and _are_aligned(document, other)):
+            return lambda _, ids: " ".join("?" * len(ids)) or "–"
+        opposite = _forms_opposite(document, other)
+        return lambda sentence, ids: " ".join(opposite(sentence).get(n, "?") for n in ids) or "–"
+
     def units(self, decision: Decision) -> set[Hashable]:
         return {(decision.word_id, other) for other in decision.value}
+
+
+def _are_aligned(document: Document, other: Document) -> bool:
+    return {document, other} <= set(aligned_documents(document.work))
+
+
+def _forms_opposite(document: Document, other: Document) -> Callable[[Sentence], dict[int, str]]:
+    """Gives the other side of a sentence's bead, by word id."""
+    parallel = Parallel([document, other])
+
+    @cache
+    def opposite(sentence: Sentence) -> dict[int, str]:
+        row = parallel.row_of(document, sentence.position)
+        cell = sentences_between(other, *parallel.cuts[row : row + 2, 1].tolist())
+        return {word[0]: word[3] for own in cell for word in own.packed_words}
+
+    return opposite
 
 
 def link_model_of(one: Document, other: Document) -> tuple[str, TrainedModel | None, str]:

@@ -124,9 +124,8 @@ def history_page(request: SignedInRequest, pk: int) -> HttpResponse:
     if author := request.GET.get("author", "").replace("\0", ""):
         batches = batches.filter(author__username=author)
     page = Paginator(batches, BATCHES_PER_PAGE).get_page(request.GET.get("page"))
-    entries = [
-        (own, layers()[own.batch.layer]) for own in history.entries(list(page), request.user, pk)
-    ]
+    found = history.entries(list(page), request.user, pk, in_words=True)
+    entries = [(own, layers()[own.batch.layer]) for own in found]
     return _page(request, project, "history", page=page, entries=entries, author=author)
 
 

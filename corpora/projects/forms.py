@@ -20,7 +20,7 @@ class EditProjectForm(VersionedForm, ProjectForm):
 
 
 class AccountForm(forms.Form):
-    username = forms.CharField(label=_("User name"), max_length=150)
+    username = forms.CharField(label=_("Username"), max_length=150)
 
 
 class NewMemberForm(AccountForm):

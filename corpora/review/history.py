@@ -35,7 +35,9 @@ def batches_of(project_id: int) -> QuerySet[Batch]:
     return Batch.objects.filter(project=project_id).select_related("author")
 
 
-def entries(batches: Sequence[Batch], viewer: User, project_id: int) -> list[Entry]:
+def entries(
+    batches: Sequence[Batch], viewer: User, project_id: int, in_words: bool = False
+) -> list[Entry]:
     sees_all = Permission.ADJUDICATE in granted(viewer, project_id)
     rank = Window(RowNumber(), partition_by=F("batch"), order_by=("-corrects", "id"))
     first = (
@@ -49,13 +51,20 @@ def entries(batches: Sequence[Batch], viewer: User, project_id: int) -> list[Ent
     def presenter(layer: str, document: Document) -> Any:
         return layer_named(layer).presenter(document)
 
-    changes = defaultdict(list)
-    for each in Decision.objects.filter(pk__in=ids).select_related("sentence", "document__work"):
+    @cache
+    def describer(layer: str, document: Document, other: Document | None) -> Any:
+        return layer_named(layer).describer(document, other)
+
+    changes, related = defaultdict(list), ("sentence", "document__work__project", "other_document")
+    for each in Decision.objects.filter(pk__in=ids).select_related(*related):
         is_shown = not each.blind or sees_all or each.author_id == viewer.pk
         present = presenter(each.layer, each.document)
-        values = (
+        values = [
             present(v) if is_shown and v is not None else None for v in (each.before, each.value)
-        )
+        ]
+        if in_words:
+            describe = describer(each.layer, each.document, each.other_document)
+            values = [None if v is None else describe(each.sentence, v) for v in values]
         form = next((w[3] for w in each.sentence.packed_words if w[0] == each.word_id), "")
         changes[each.batch_id].append(Change(each.sentence_id, form, *values))
     return [Entry(batch, changes[batch.pk]) for batch in batches]

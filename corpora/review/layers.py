@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Gives a value as it is stored. Raises InputError if it cannot be one of the layer's.
 Validator = Callable[[Sentence, Word, Any], Any]
+Describer = Callable[[Sentence, Any], Any]
 
 
 class Layer:
@@ -40,6 +41,10 @@ class Layer:
     def presenter(self, document: Document) -> Callable[[Any], Any]:
         """Gives a stored value as the API shows it, and as the validator takes it."""
         return lambda value: value
+
+    def describer(self, document: Document, other: Document | None) -> Describer:
+        """Gives a presented value as people read it: with no ids or keys."""
+        return lambda _, value: value
 
     def category(self, value: Any) -> Hashable:
         """What two people must share to agree on a word."""

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 from django.db import connection
+from lxml import html
 from nltk.metrics.agreement import AnnotationTask
 from rest_framework.test import APIClient
 
@@ -226,3 +227,20 @@ def test_the_link_decoder_learns_a_teams_convention(corpus, project, api, checkp
 def test_a_sentence_s_decisions_are_found_without_reading_the_others(corpus):
     rows = Decision.objects.filter(sentence__in=[1, 2, 3], layer="tags", other_document=None)
     assert connection.vendor != "sqlite" or "of_sentences" in rows.order_by("-id").explain()
+
+
+def test_the_history_page_gives_words_and_glosses_for_ids_and_keys(corpus, owner, client):
+    def changes():
+        page = html.fromstring(client.get(f"/projects/{corpus.project_id}/history/").text)
+        return [" ".join(own.text_content().split()) for own in page.xpath("//td/div")]
+
+    french, trees = find_word(corpus, "De grands arbres", "arbres")
+    decide(owner, find_word(corpus, "Tall trees", "bank"), MONEY_BANK)
+    place = find_word(corpus, "Tall trees", "bank")
+    decide(owner, place, [trees], "links", other_document=french.document_id)
+    client.force_login(owner)
+    link, sense = changes()
+    assert link == "bank rive → arbres"
+    assert "→ a business that keeps" in sense
+    Alignment.objects.update(is_translation=False)
+    assert changes() == ["bank ? → ?", sense]

@@ -40,9 +40,9 @@ function draw() {
   bar.replaceChildren(...commands().filter(([, label]) => label).map(([key, label, action]) =>
     h("button", { className: key === "Enter" ? "primary" : "", onclick: () => run(action) }, h("kbd", {}, keyName(key)), " ", label)));
   document.getElementById("comments").replaceChildren(...(item?.comments ?? []).map(({ author, text }) => h("p", {}, h("strong", {}, author), " ", h("bdi", {}, text))));
+  const left = item?.left ? ` · ${_("%(count)s left", { count: item.left })}` : "";
+  document.getElementById("place").textContent = item ? `${item.name} · ${item.position + 1}/${item.length}${left}` : "";
   if (!item) return;
-  const left = item.left ? ` · ${_("%(count)s left", { count: item.left })}` : "";
-  document.getElementById("place").textContent = `${item.name} · ${item.position + 1}/${item.length}${left}`;
   for (const link of document.querySelectorAll("#layers a")) {
     const { layer } = link.dataset;
     link.href = layer ? `/sentences/${item.sentence}/edit/${layer}/` : `/works/${item.work}/read/?sentence=${item.sentence}`;
