@@ -70,12 +70,18 @@ def resolve(
         for _, rows in given
         for word, value, origin in rows
     }
-    gaps = [own for own in stated.values() if type(own.value) is list and None in own.value]
+    gaps = {
+        word: s.pk
+        for s, rows in given
+        for word, value, _ in rows
+        if type(value) is list and not all(value) and None in value  # `all` is the quicker
+    }
     # Where a file gave every word its value, the machine has nothing to say.
-    wanted = [s.pk for s, rows in given if gaps or s.edited or len(rows) < len(s.packed_words)]
-    texts = outputs_of(wanted, layer, other) if wanted and with_machine else ()
+    wanted = {s.pk for s, rows in given if s.edited or len(rows) < len(s.packed_words)}
+    wanted.update(gaps.values())
+    texts = outputs_of([*wanted], layer, other) if wanted and with_machine else ()
     found = {own.word: own for text in texts for own in _decode_rows(text)}
-    for own in gaps:  # the machine fills what a file left out
+    for own in map(stated.__getitem__, gaps):  # the machine fills what a file left out
         rest = found[own.word].value[: len(own.value)] if own.word in found else ()
         own.value = [b or "" if a is None else a for a, b in zip_longest(own.value, rest)]
     found |= stated
