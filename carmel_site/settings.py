@@ -196,7 +196,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["corpora.projects.rest_hooks.MayUseToken"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["corpora.projects.rest_hooks.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "corpora.projects.rest_hooks.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "corpora.projects.rest_hooks.handle_exception",

@@ -2,8 +2,9 @@
 
 from typing import Any, cast
 
+import msgspec
 from django.utils.translation import gettext
-from rest_framework import authentication, exceptions, pagination, permissions
+from rest_framework import authentication, exceptions, pagination, permissions, renderers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -31,6 +32,16 @@ class MayUseToken(permissions.IsAuthenticated):
         if token and token.read_only and not only_reads:
             raise exceptions.PermissionDenied(gettext("This token can only read."))
         return True
+
+
+class JSONRenderer(renderers.JSONRenderer):
+    """On a page of the reader, msgspec is several times faster than the standard library."""
+
+    def render(self, data: Any, *_: Any, **__: Any) -> bytes:
+        return b"" if data is None else msgspec.json.encode(data, enc_hook=self._plain)
+
+    def _plain(self, value: object) -> object:
+        return str.__str__(value) if isinstance(value, str) else self.encoder_class().default(value)
 
 
 class Pagination(pagination.PageNumberPagination):

@@ -13,9 +13,9 @@ from corpora.projects.rest import Endpoint
 from corpora.reader.cards import card_for
 from corpora.reader.passages import read_page
 from corpora.review.layers import layers
-from corpora.review.resolution import Annotation, Origin, reviewed_layers
+from corpora.review.resolution import Annotation, Annotations, Origin, reviewed_layers
 from corpora.texts.models import Document, Sentence, Work
-from corpora.texts.outputs import TAGS, XPOS
+from corpora.texts.outputs import SENSES, TAGS, XPOS
 from tagging.api import DerivationSerializer, GuessSerializer
 from wsd.layer import word_layers
 
@@ -36,23 +36,16 @@ class WordSerializer(serializers.Serializer[Any]):
     senses = AnnotationSerializer(allow_null=True)
 
 
-class PlacedWordSerializer(WordSerializer):
-    start = serializers.IntegerField(help_text="Of its token, in code points.")
-    end = serializers.IntegerField()
+class _Built(serializers.Serializer[Any]):
+    """Only describes what the view has built: a page has thousands, and fields take 80 µs each."""
 
     def to_representation(self, instance: dict[str, Any]) -> dict[str, Any]:
-        """By hand, since a page has thousands of words, and nested fields take 80 µs for each."""
-        return instance | {
-            name: {
-                "value": own.value,
-                "confidence": own.confidence,
-                "origin": own.origin,
-                "decision": own.decision and own.decision.pk,
-                "author": own.decision and own.decision.author,
-            }
-            for name, own in instance.items()
-            if type(own) is Annotation
-        }
+        return instance
+
+
+class PlacedWordSerializer(_Built, WordSerializer):
+    start = serializers.IntegerField(help_text="Of its token, in code points.")
+    end = serializers.IntegerField()
 
 
 class SentenceSerializer(serializers.ModelSerializer[Sentence]):
@@ -70,16 +63,30 @@ class SentenceSerializer(serializers.ModelSerializer[Sentence]):
 def _annotate(sentences: Sequence[Any], viewer: User) -> None:
     """Give one document's sentences the attributes that SentenceSerializer reads."""
     found = word_layers(sentences, viewer)
-    for name, own in found.items():
-        if own:
-            present = layers()[name].presenter(sentences[0].document)
-            found[name] = {word: a.with_value(present(a.value)) for word, a in own.items()}
+    tags, own_tags, senses = (_shown(sentences, name, found[name]) for name in (TAGS, XPOS, SENSES))
     for sentence in sentences:
         sentence.reviewed = reviewed_layers(sentence, found)
         sentence.annotated_words = [
-            word._asdict() | {name: layer.get(word.id) for name, layer in found.items()}
-            for word in sentence.words
+            {"id": pk, "start": start, "end": end, "form": form}
+            | {TAGS: tags.get(pk), XPOS: own_tags.get(pk), SENSES: senses.get(pk)}
+            for pk, start, end, form in sentence.packed_words
         ]
+
+
+def _shown(sentences: Sequence[Sentence], layer: str, found: Annotations) -> dict[int, Any]:
+    if not found:
+        return {}
+    present = layers()[layer].presenter(sentences[0].document)
+    return {
+        word: {
+            "value": present(own.value),
+            "confidence": own.confidence,
+            "origin": own.origin,
+            "decision": own.decision and own.decision.pk,
+            "author": own.decision and own.decision.author,
+        }
+        for word, own in found.items()
+    }
 
 
 class Sentences(Endpoint):
@@ -108,7 +115,7 @@ class ChapterSerializer(serializers.Serializer[Any]):
     row = serializers.IntegerField()
 
 
-class LinkSerializer(serializers.Serializer[Any]):
+class LinkSerializer(_Built):
     document = serializers.IntegerField()
     word = serializers.IntegerField()
     other_document = serializers.IntegerField()

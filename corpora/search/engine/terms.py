@@ -3,7 +3,7 @@
 import time
 import unicodedata
 from collections.abc import Callable, Sequence
-from itertools import filterfalse
+from itertools import repeat
 from threading import Lock
 
 import numpy as np
@@ -54,11 +54,14 @@ class Terms:
         self._views: dict[str, tuple[list[str], dict[str, list[int]]]] = {}
 
     def numbers_of(self, values: Sequence[str]) -> Integers:
+        found = np.fromiter(map(self._numbers.get, values, repeat(-1)), np.int64, len(values))
         with self._lock:
-            for value in filterfalse(self._numbers.__contains__, values):
-                self._numbers[value] = len(self.values)
-                self.values.append(value)
-        return np.fromiter(map(self._numbers.__getitem__, values), np.int64, len(values))
+            for at in np.flatnonzero(found < 0).tolist():
+                if (value := values[at]) not in self._numbers:
+                    self.values.append(value)
+                    self._numbers[value] = len(self.values) - 1
+                found[at] = self._numbers[value]
+        return found
 
     def view(self, flags: str) -> tuple[list[str], dict[str, list[int]]]:
         """The values as those flags see them, and the numbers of each."""
