@@ -272,10 +272,12 @@ def read_files(
         if not any(
             _LETTER.search(passage.text) for passage in book.passages() if not passage.aside
         ):
-            raise InputError(
-                gettext_noop("%(name)s has no words, apart from any licence and notes."),
-                name=book.name,
-            )
+            message = gettext_noop("%(name)s has no words, apart from any licence and notes.")
+            if books[1:] and book.language:
+                message = gettext_noop(
+                    "%(name)s names the language %(code)s, but has no words in it."
+                )
+            raise InputError(message, name=book.name, code=book.language)
         book.language = (language if not books[1:] else "") or book.language or guess_for(book)
     if books[0].format == "Pharaoh":
         return books  # its links are kept on the first

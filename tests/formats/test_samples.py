@@ -167,3 +167,8 @@ def test_vertical_text_with_any_line_end(line_end):
 def test_a_sentence_made_anew_from_its_tokens_keeps_to_the_limit(content):
     with pytest.raises(InputError, match="more than 20000 characters"):
         read_files([File("a", content.encode())], "en")
+
+
+def test_an_empty_language_column_is_named():
+    with pytest.raises(InputError, match=r"a\.csv names the language es, but has no words in it"):
+        read_files([File("a.csv", b"fr,en,Spanish\nLa mer.,The sea.,\n")])
