@@ -16,6 +16,7 @@ from pathlib import Path
 
 import psycopg
 import redis
+from psycopg.sql import SQL
 
 DATABASE_VARIABLE, REDIS_VARIABLE = "CARMEL_TEST_DATABASE_URL", "CARMEL_TEST_REDIS_URL"
 REDIS_DATABASES = 1000
@@ -35,6 +36,7 @@ def program(name: str) -> str:
 class PostgreSQL:
     def __init__(self, folder: Path) -> None:
         self.port, self._folder = free_port(), folder
+        self.url = f"postgres://carmel@127.0.0.1:{self.port}/postgres"
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         if self._user:
             shutil.chown(folder, self._user)
@@ -51,6 +53,15 @@ class PostgreSQL:
     def start(self) -> None:
         options = f"-h 127.0.0.1 -p {self.port} -k {self._folder}"
         self._run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options)
+
+    def keep_tables_in(self, folder: Path) -> None:
+        """Those of the databases that are made from now on."""
+        folder.mkdir()
+        if self._user:
+            shutil.chown(folder, self._user)
+        with psycopg.connect(self.url, password=PASSWORD, autocommit=True) as server:
+            server.execute(SQL("CREATE TABLESPACE own LOCATION {}").format(str(folder)))
+            server.execute("ALTER DATABASE template1 SET TABLESPACE own")
 
     def crash(self) -> None:
         self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
@@ -73,7 +84,7 @@ class Redis:
 class Services:
     def __init__(self, postgresql: PostgreSQL, redis: Redis) -> None:
         self.postgresql, self.redis = postgresql, redis
-        self.database_url = f"postgres://carmel@127.0.0.1:{postgresql.port}/postgres"
+        self.database_url = postgresql.url
         self.redis_url = f"redis://127.0.0.1:{redis.port}"
 
     def for_a_site(self) -> dict[str, str]:

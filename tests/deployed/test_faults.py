@@ -6,6 +6,7 @@ import re
 import signal
 import socket
 import subprocess
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,7 +16,7 @@ import httpx
 import pytest
 
 from carmel_site.pipeline import STEPS
-from scripts.services import free_port
+from scripts.services import free_port, running_services
 from scripts.serving import (
     ACCOUNTS,
     CARMEL,
@@ -232,17 +233,24 @@ def test_a_service_crashes_and_comes_back(lab, services, name):
 
 
 @pytest.fixture
-def small_disk(tmp_path):
-    (folder := tmp_path / "disk").mkdir()
+def small_disk():
+    folder = Path(tempfile.mkdtemp())  # where PostgreSQL's user can reach it
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=80m", "tmpfs", folder]).returncode:
         pytest.skip("needs the right to mount a small disk")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)
+    folder.rmdir()
 
 
-def test_the_disk_fills_up(small_disk, tmp_path_factory, nltk_data):
+@pytest.mark.parametrize("kind", BOTH)
+def test_the_disk_fills_up(kind, small_disk, tmp_path_factory, nltk_data):
     with ExitStack() as stack:
-        lab = Lab(embedded(small_disk, NLTK_DATA=nltk_data), tmp_path_factory.mktemp("logs"), stack)
+        env = embedded(small_disk / "home", NLTK_DATA=nltk_data)
+        if kind == "team":
+            services = stack.enter_context(running_services())
+            services.postgresql.keep_tables_in(small_disk / "tables")
+            env |= services.for_a_site()
+        lab = Lab(env, tmp_path_factory.mktemp("logs"), stack)
         with lab.at_work() as project:
             with suppress(OSError), (small_disk / "filler").open("wb", buffering=0) as filler:
                 while filler.write(bytes(4096)):
