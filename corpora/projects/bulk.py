@@ -69,12 +69,15 @@ def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> No
         if isinstance(field, models.JSONField):
             values = [None if own is None else _as_json(own) for own in values]
         columns.append(values)
-    names = _column_names(fields)
-    statement = (
-        f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({','.join(['%s'] * len(fields))})"
-    )
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, list(zip(*columns, strict=True)))
+    table, listing = f"{model._meta.db_table} ({_column_names(fields)})", zip(*columns, strict=True)
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for own in listing:
+                    copy.write_row(own)
+        else:
+            places = ",".join(["%s"] * len(fields))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", list(listing))
 
 
 def analyse(model: type[models.Model]) -> None:
