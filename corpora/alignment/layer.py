@@ -46,9 +46,8 @@ class LinkLayer(Layer):
 
     def describer(self, document: Document, other: Document | None) -> Describer:
         """A word that has left the bead since is a question mark."""
-        if not (other and _are_aligned(document, other)):
-            return lambda _, ids: " ".join("?" * len(ids)) or "–"
-        opposite = _forms_opposite(document, other)
+        is_aligned = other and _are_aligned(document, other)
+        opposite = _forms_opposite(document, other) if other and is_aligned else lambda _: {}
         return lambda sentence, ids: " ".join(opposite(sentence).get(n, "?") for n in ids) or "–"
 
     def units(self, decision: Decision) -> set[Hashable]:
